@@ -1,0 +1,116 @@
+"""Positive-unlabeled classification of term counts."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from pulib.errors import InputError
+from pulib.learn.corpus import MemoryCorpus
+from pulib.learn.methods import learn
+from pulib.settings.learning import MethodSettings
+
+_DEFAULT = MethodSettings()
+# Above every score, yet finite: a refused topic can still be ranked by `decision_function`.
+_REFUSED = 1e6
+
+
+class PUClassifier(ClassifierMixin, BaseEstimator):
+    """Find the positives among unlabeled documents, as `pulib classify` does.
+
+    X holds term counts. In y, 1 marks an example and 0 an unlabeled document. The parameters are
+    the command's settings of the same names, and `random_state` is its seed.
+
+    With `auto`, `prior_` is the estimated share of positives among the unlabeled documents, and
+    `prior_interval_` its 90% interval.
+    """
+
+    def __init__(
+        self,
+        method: str = _DEFAULT.method,
+        *,
+        strong_terms: int = _DEFAULT.strong_terms,
+        soft_negatives: int = _DEFAULT.soft_negatives,
+        alpha: float = _DEFAULT.alpha,
+        cost: float = _DEFAULT.cost,
+        weighting: str = _DEFAULT.weighting,
+        random_state: int = _DEFAULT.seed,
+    ) -> None:
+        self.method = method
+        self.strong_terms = strong_terms
+        self.soft_negatives = soft_negatives
+        self.alpha = alpha
+        self.cost = cost
+        self.weighting = weighting
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        parameters = self.get_params()
+        parameters["seed"] = parameters.pop("random_state")
+        settings = MethodSettings.parse(parameters)
+        X, y = validate_data(self, X, y, accept_sparse="csr")
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise InputError(
+                "Only binary classification is supported. y must mark examples with 1 and "
+                f"unlabeled documents with 0, but it holds {len(self.classes_)} class(es)."
+            )
+        corpus = MemoryCorpus.of(self._counts(X), labels[:, None])
+        self.fit_ = learn(corpus, settings)
+        (topic,) = self.fit_.topics
+        for message in filter(None, (topic.refusal, *topic.warnings)):
+            warnings.warn(message, stacklevel=2)
+        if estimate := topic.estimate:
+            unlabeled = np.count_nonzero(labels == 0)
+            self.prior_ = estimate.positives / unlabeled
+            self.prior_interval_ = (estimate.low / unlabeled, estimate.high / unlabeled)
+        return self
+
+    def fit_predict(self, X: Any, y: Any) -> np.ndarray:
+        return self.fit(X, y).predict(X)
+
+    def score_samples(self, X: Any) -> np.ndarray:
+        """The `score` column of `pulib classify`."""
+        check_is_fitted(self)
+        counts = self._counts(validate_data(self, X, accept_sparse="csr", reset=False))
+        return self.fit_.scorer.score(counts)[:, 0].astype(float)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The score less the threshold: above 0 for a positive document."""
+        scores = self.score_samples(X)
+        return scores - np.nan_to_num(self.fit_.topics[0].threshold, posinf=_REFUSED)
+
+    def predict(self, X: Any) -> np.ndarray:
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    @available_if(lambda self: self.method == "auto")
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Calibrated probabilities. `predict` aims at the best F1, so it does not cut at 0.5."""
+        scores = self.score_samples(X)
+        estimate = self.fit_.topics[0].estimate
+        assert estimate is not None
+        probability = estimate.probability_of(scores)
+        return np.column_stack([1 - probability, probability])
+
+    def _counts(self, X: Any) -> csr_array:
+        check_non_negative(X, type(self).__name__)
+        counts = csr_array(X, copy=True)
+        counts.sum_duplicates()
+        counts.eliminate_zeros()
+        return counts
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.positive_only = True
+        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.poor_score = True  # y = 0 is not "negative", so accuracy misleads.
+        return tags

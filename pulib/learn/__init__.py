@@ -1,0 +1,1 @@
+"""The learning methods, written against `Corpus`. No Spark and no I/O."""

@@ -1,0 +1,52 @@
+"""A few thousand documents as one matrix: the unit in which every method sees a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from pulib.learn.hashing import content_keys
+
+
+class Label(IntEnum):
+    """What is known of a document, for one topic."""
+
+    NEGATIVE = -1
+    UNLABELED = 0
+    EXAMPLE = 1
+    TAUGHT = 2  # A positive that review picked: it trains, but is no random draw of its topic.
+
+
+@dataclass(frozen=True)
+class Block:
+    counts: csr_array  # Documents by vocabulary.
+    keys: np.ndarray  # `content_keys` of the counts.
+    labels: np.ndarray  # Documents by topics.
+
+    @staticmethod
+    def labelled(counts: csr_array, labels: np.ndarray) -> "Block":
+        return Block(counts, content_keys(counts), labels.astype(np.int8))
+
+    @staticmethod
+    def unlabeled(counts: csr_array, topics: int) -> "Block":
+        return Block.labelled(counts, np.zeros((counts.shape[0], topics)))
+
+    @staticmethod
+    def stack(blocks: Sequence["Block"]) -> "Block":
+        return Block(
+            vstack([block.counts for block in blocks], format="csr"),
+            np.concatenate([block.keys for block in blocks]),
+            np.concatenate([block.labels for block in blocks]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def take(self, rows: np.ndarray) -> "Block":
+        return Block(self.counts[rows], self.keys[rows], self.labels[rows])
+
+    @property
+    def positive(self) -> np.ndarray:
+        return self.labels > Label.UNLABELED

@@ -1,0 +1,1 @@
+"""Saved models and their file format. No Spark."""

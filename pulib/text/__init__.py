@@ -1,0 +1,1 @@
+"""Text to terms: normalising, segmenting and counting. No Spark."""

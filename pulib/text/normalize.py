@@ -1,0 +1,57 @@
+"""Make equal texts equal: NFKC, lower case, and single spaces for all that is not print."""
+
+import sys
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+# Unicode's first two planes hold every control character, mark and symbol that matters here.
+_TABULATED = 0x20000
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+
+
+def normalize(text: str) -> str:
+    """
+    >>> normalize(" ＡＩ２０２４\\0ｶﾞｲﾄﾞ\\r\\n")
+    'ai2024 ガイド'
+    """
+    text = _translate(text, _table(_fold))
+    # NFKC is slow on Japanese unless its quick check passes, which after folding it mostly does.
+    if not unicodedata.is_normalized("NFKC", text):
+        text = " ".join([unicodedata.normalize("NFKC", piece) for piece in text.split()])
+    return " ".join(text.lower().split())
+
+
+def keep_words(text: str) -> str:
+    """Blank out all but letters, digits and their marks.
+
+    >>> keep_words("l'été, 2024!").split()
+    ['l', 'été', '2024']
+    """
+    return _translate(text, _table(_blank_unless_word))
+
+
+def _fold(character: str) -> str:
+    if character in _INVISIBLE or unicodedata.category(character) in ("Cc", "Cs"):
+        return " "
+    folded = unicodedata.normalize("NFKC", character)
+    return folded if len(folded) == 1 else character
+
+
+def _blank_unless_word(character: str) -> str:
+    return character if unicodedata.category(character)[0] in "LNM" else " "
+
+
+@cache
+def _table(replace: Callable[[str], str]) -> np.ndarray:
+    table = np.arange(sys.maxunicode + 1, dtype="<u4")
+    table[:_TABULATED] = [ord(replace(chr(code))) for code in range(_TABULATED)]
+    return table
+
+
+def _translate(text: str, table: np.ndarray) -> str:
+    """`str.translate`, at a tenth of its cost on text that is not ASCII."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return table.take(codes).tobytes().decode("utf-32-le")

@@ -1,0 +1,53 @@
+"""Term counts, and their translation from one list of terms to another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array, vstack
+
+
+@dataclass(frozen=True)
+class TermCounts:
+    """Documents by terms, over the sorted terms of just these documents."""
+
+    terms: pa.StringArray
+    counts: csr_array
+    digests: np.ndarray  # Documents with the same text have the same digest.
+
+    @staticmethod
+    def stack(parts: Sequence["TermCounts"]) -> "TermCounts":
+        if len(parts) == 1:
+            return parts[0]
+        terms = pa.chunked_array([part.terms for part in parts]).unique().sort()
+        counts = vstack([part.encode(terms) for part in parts], format="csr")
+        return TermCounts(terms, counts, np.concatenate([part.digests for part in parts]))
+
+    def take(self, rows: np.ndarray) -> "TermCounts":
+        return TermCounts(self.terms, self.counts[rows], self.digests[rows])
+
+    def encode(self, vocabulary: pa.StringArray) -> csr_array:
+        """The counts over a sorted vocabulary. Terms outside it are dropped."""
+        columns = pc.index_in(self.terms, vocabulary).fill_null(-1).to_numpy()
+        known = columns >= 0
+        kept = self.counts if known.all() else self.counts[:, known]
+        shape = (kept.shape[0], len(vocabulary))
+        return csr_array((kept.data, columns[known][kept.indices], kept.indptr), shape=shape)
+
+    def sums(self) -> pa.Table:
+        """Each term that occurs, with its occurrences and the documents that hold it."""
+        columns = self.counts.indices.astype(np.intp)
+        documents = np.bincount(columns, minlength=len(self.terms))
+        occurrences = np.bincount(columns, self.counts.data, len(self.terms)).astype(np.int64)
+        table = pa.table({"term": self.terms, "occurrences": occurrences, "documents": documents})
+        return table.filter(documents > 0)
+
+
+def choose_vocabulary(sums: pa.Table, size: int, first: pa.StringArray | None = None) -> pa.Table:
+    """The rows of `sums` for a vocabulary: the `first` terms, then the most widespread; sorted."""
+    preferred = pc.is_in(sums["term"], first or pa.array([], pa.string()))
+    order = [("preferred", "descending"), ("documents", "descending"), ("term", "ascending")]
+    ranks = pc.sort_indices(sums.append_column("preferred", preferred), order)
+    return sums.take(ranks[:size]).sort_by("term").combine_chunks()
