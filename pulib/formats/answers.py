@@ -1,0 +1,20 @@
+"""Yes and no, as people type them."""
+
+import unicodedata
+
+_YES = ("y", "yes", "t", "true", "1", "1.0", "○", "〇", "◯", "⭕", "はい")
+_NO = ("n", "no", "f", "false", "0", "0.0", "×", "✕", "✖", "✗", "❌", "いいえ")
+_ANSWERS = {"": None} | dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_EMOJI_STYLE = "\ufe0f"
+
+
+def parse_answer(value: str | None) -> bool | None:
+    """A blank is no answer. "x" is refused: it ticks a box in English and means no in Japanese.
+
+    >>> [parse_answer(value) for value in ("Ｙｅｓ", "×", " ")]
+    [True, False, None]
+    """
+    typed = unicodedata.normalize("NFKC", value or "").strip().rstrip(_EMOJI_STYLE).casefold()
+    if typed not in _ANSWERS:
+        raise ValueError(f"{value!r} is neither yes nor no. Write y or n, 1 or 0, or ○ or ×.")
+    return _ANSWERS[typed]

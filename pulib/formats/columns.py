@@ -1,0 +1,77 @@
+"""Find the columns that were asked for among those that a file has."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pulib.errors import InputError
+
+Row = list[str | None]
+"""One value for each column that was asked for, in that order."""
+
+_NAMES_SHOWN = 30
+_CHARACTERS_SHOWN = 40
+
+
+@dataclass
+class Columns:
+    """The columns to read, and what the readers have learnt about them so far."""
+
+    required: Sequence[str]
+    optional: Sequence[str]
+    found: set[str] = field(default_factory=set)
+    with_integers: set[str] = field(default_factory=set)
+    with_other_values: set[str] = field(default_factory=set)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*self.required, *self.optional]))
+
+    def locate(self, header: Sequence[str], where: str) -> list[int | None]:
+        """Each column's position in a table of strings, or None for an absent optional one."""
+        matches = {name: match_column(name, header, where) for name in self.names}
+        present = {name for name, match in matches.items() if match is not None}
+        self.require(present, header, where)
+        self.with_other_values |= present
+        return [None if match is None else header.index(match) for match in matches.values()]
+
+    def require(self, present: set[str], header: Sequence[str], where: str) -> None:
+        """Note the columns that a file turned out to have, and refuse it if it lacks one."""
+        for name in self.required:
+            if name not in present:
+                raise missing_column(name, header, where)
+        self.found |= present
+
+
+def match_column(wanted: str, found: Sequence[str], where: str) -> str | None:
+    """The column of exactly this name, or else the one that differs in case, width or spaces.
+
+    >>> match_column("id", ["text", " ＩＤ"], "news.csv")
+    ' ＩＤ'
+    """
+    matches = [name for name in found if name == wanted]
+    matches = matches or [name for name in found if fold(name) == fold(wanted)]
+    if len(matches) > 1:
+        raise InputError(
+            f"{where} has {len(matches)} columns that could be {wanted!r}: {_listing(matches)}. "
+            "Rename all but one."
+        )
+    return matches[0] if matches else None
+
+
+def missing_column(wanted: str, found: Sequence[str], where: str) -> InputError:
+    return InputError(
+        f"{where} has no column {wanted!r}. Its columns are: {_listing(found) or 'none'}. "
+        "Name one of these in the column's option, or rename the column."
+    )
+
+
+def fold(name: str) -> str:
+    """A name without its case, width and spaces."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _listing(names: Sequence[str]) -> str:
+    # With no header, the "names" are whole documents.
+    shown = [repr(name[:_CHARACTERS_SHOWN]) for name in names if name]
+    return ", ".join(shown[:_NAMES_SHOWN]) + (", …" if len(shown) > _NAMES_SHOWN else "")
