@@ -23,6 +23,11 @@ class Shortlist:
     def of(block: Block, ranks: np.ndarray, eligible: np.ndarray, limit: int) -> "Shortlist":
         return _shorten(block, ranks, eligible.astype(np.int64), limit)
 
+    def first(self, size: int) -> tuple[Block, np.ndarray]:
+        """The first `size` documents, copies counted, and the copies of each that they include."""
+        copies = np.diff(np.minimum(np.cumsum(self.copies), size), prepend=0)
+        return self.block.take(copies > 0), copies[copies > 0]
+
     def __add__(self, other: "Shortlist") -> "Shortlist":
         return _shorten(
             Block.stack([self.block, other.block]),

@@ -1,0 +1,157 @@
+"""The same SVM fitted to a whole corpus, for all topics at once, in bounded memory.
+
+Only the documents inside the margin matter. So fit on a working set, scan the corpus for the
+worst violators, add them, and repeat until the rest of the corpus adds next to nothing to the
+objective. If the working set outgrows its budget, finish with L-BFGS on summed gradients.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from pulib.learn.block import Block
+from pulib.learn.corpus import Corpus
+from pulib.learn.linear import Hyperplanes
+from pulib.learn.shortlist import Shortlist
+from pulib.learn.svm import fit_svm, objective, shortfalls
+from pulib.learn.weighting import inverse_document_frequency, weigh
+from pulib.settings.learning import PaperSettings
+
+# For a block and its vectors, documents by topics: +1, −1, or 0 for one that does not train.
+Signs = Callable[[Block, csr_array], np.ndarray]
+
+_GAP = 1e-3  # The objective ends within this share of its minimum.
+_NEAR_MARGIN = 1.02  # Documents just outside the margin are kept too: they often move in.
+_FIRST_STEP = 10_000
+_BYTES_PER_COUNT = 8
+
+
+@dataclass(frozen=True)
+class Svms:
+    planes: Hyperplanes
+    negatives: np.ndarray  # How many trained each topic.
+
+
+@dataclass
+class _WorkingSet:
+    """One topic's best plane so far, and the unlabeled negatives that hold it in place."""
+
+    block: Block
+    copies: np.ndarray
+    plane: np.ndarray
+    minimum: float = 0.0  # Of the objective on these documents, so a floor for the corpus's.
+
+
+class SvmTrainer:
+    """Each fit starts where the last one ended, so a later fit may only add negatives."""
+
+    def __init__(self, corpus: Corpus, settings: PaperSettings) -> None:
+        self.corpus = corpus
+        self.cost = settings.cost
+        terms = corpus.terms
+        self.idf = inverse_document_frequency(terms) if settings.weighting == "tfidf" else None
+        document_bytes = _BYTES_PER_COUNT * terms.document_frequency.sum() / terms.documents
+        self._capacity = int(settings.working_set_mb * 1e6 / document_bytes / corpus.topics)
+        nothing, flat = np.arange(0), np.zeros(len(terms.occurrences) + 1)
+        empty = corpus.labelled.take(nothing)
+        self._sets = [_WorkingSet(empty, nothing, flat) for _ in range(corpus.topics)]
+
+    def fit(self, signs: Signs) -> Svms:
+        """A topic that has no negatives is left as it was."""
+        labelled = self.corpus.labelled
+        known_signs = signs(labelled, weigh(labelled.counts, self.idf))
+        while True:
+            held = [each.block.keys for each in self._sets]
+            survey = partial(_survey, self.idf, signs, self._planes(), held, self._step())
+            negatives, losses, violators = self.corpus.scan_all(survey)
+            settled = map(self._is_settled, self._sets, losses)
+            unsettled = np.flatnonzero((negatives > 0) & ~np.fromiter(settled, bool))
+            if any(len(self._sets[topic].block) >= self._capacity for topic in unsettled):
+                self._descend(signs)
+            elif len(unsettled):
+                for topic in unsettled:
+                    self._refit(self._sets[topic], violators[topic], known_signs[:, topic])
+                continue
+            return Svms(self._planes(), negatives)
+
+    def fit_in_memory(self, signs: np.ndarray, negatives: Block, copies: np.ndarray) -> np.ndarray:
+        """The plane for the labelled documents with these `signs`, and some more negatives."""
+        block = Block.stack([self.corpus.labelled.take(signs != 0), negatives])
+        signs = np.append(signs[signs != 0], np.full(len(negatives), -1))
+        copies = np.append(np.ones(len(block) - len(negatives)), copies)
+        return fit_svm(weigh(block.counts, self.idf), signs, self.cost, copies)
+
+    def _planes(self) -> Hyperplanes:
+        return Hyperplanes.of([each.plane for each in self._sets])
+
+    def _step(self) -> int:
+        """How many violators one pass may bring back for a topic."""
+        largest = max(len(each.block) for each in self._sets)
+        return max(1, min(max(largest, _FIRST_STEP), self._capacity // 4))
+
+    def _is_settled(self, working: _WorkingSet, loss: float) -> bool:
+        return objective(working.plane, loss, self.cost) <= working.minimum * (1 + _GAP)
+
+    def _refit(self, working: _WorkingSet, violators: Shortlist, signs: np.ndarray) -> None:
+        block = Block.stack([working.block, violators.block])
+        copies = np.append(working.copies, violators.copies)
+        working.plane = self.fit_in_memory(signs, block, copies)
+        decisions = self._decide(working.plane, block)
+        known = shortfalls(self._decide(working.plane, self.corpus.labelled), signs)
+        loss = known @ known + copies @ shortfalls(decisions, np.array(-1)) ** 2
+        working.minimum = objective(working.plane, loss, self.cost)
+        near = -decisions < _NEAR_MARGIN
+        working.block, working.copies = block.take(near), copies[near]
+
+    def _decide(self, plane: np.ndarray, block: Block) -> np.ndarray:
+        return Hyperplanes.of([plane]).decide(weigh(block.counts, self.idf))[:, 0]
+
+    def _descend(self, signs: Signs) -> None:
+        """The topics' objectives are independent, so minimising their sum minimises each."""
+        from scipy.optimize import minimize  # Slow to import, and seldom needed.
+
+        def evaluate(flat: np.ndarray) -> tuple[float, np.ndarray]:
+            planes = np.split(flat, len(self._sets))
+            gradient = partial(_gradient, self.idf, signs, Hyperplanes.of(planes, float))
+            losses, slope = self.corpus.scan_all(gradient)
+            for working, plane, loss in zip(self._sets, planes, losses, strict=True):
+                working.plane, working.minimum = plane.copy(), objective(plane, loss, self.cost)
+            return objective(flat, losses.sum(), self.cost), flat + self.cost * slope
+
+        start = np.concatenate([each.plane for each in self._sets])
+        options = {"ftol": _GAP**2 / len(self._sets), "maxcor": max(3, 10 // len(self._sets))}
+        minimize(evaluate, start, jac=True, method="L-BFGS-B", options=options)
+
+
+def _survey(
+    idf: np.ndarray | None,
+    signs: Signs,
+    planes: Hyperplanes,
+    held: list[np.ndarray],
+    limit: int,
+    block: Block,
+) -> tuple[np.ndarray, np.ndarray, list[Shortlist]]:
+    """For each topic: its negatives, its loss, and the worst violators that are not yet held."""
+    vectors = weigh(block.counts, idf)
+    y, decisions = signs(block, vectors), planes.decide(vectors)
+    near = (y < 0) & (-decisions < _NEAR_MARGIN) & ~block.labels.any(axis=1, keepdims=True)
+    violators = [
+        Shortlist.of(block, -decisions[:, t], near[:, t] & ~np.isin(block.keys, keys), limit)
+        for t, keys in enumerate(held)
+    ]
+    return (y < 0).sum(axis=0), np.square(shortfalls(decisions, y)).sum(axis=0), violators
+
+
+def _gradient(
+    idf: np.ndarray | None, signs: Signs, planes: Hyperplanes, block: Block
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each topic's loss, and their gradient with one topic's plane after another."""
+    vectors = weigh(block.counts, idf)
+    y = signs(block, vectors)
+    short = shortfalls(planes.decide(vectors), y)
+    pull = -2 * y * short
+    slope = np.vstack([vectors.T @ pull, pull.sum(axis=0)])
+    return np.square(short).sum(axis=0), slope.T.ravel()
