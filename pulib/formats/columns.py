@@ -1,13 +1,13 @@
 """Find the columns that were asked for among those that a file has."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pulib.errors import InputError
 
-Row = list[str | None]
-"""One value for each column that was asked for, in that order."""
+Rows = Iterator[tuple[int, list[str | None]]]
+"""What a reader yields: a line number, and one value for each column that was asked for."""
 
 _NAMES_SHOWN = 30
 _CHARACTERS_SHOWN = 40
@@ -37,7 +37,8 @@ class Columns:
 
     def require(self, present: set[str], header: Sequence[str], where: str) -> None:
         """Note the columns that a file turned out to have, and refuse it if it lacks one."""
-        for name in self.required:
+        # Even when all are optional, a file that has none of them is the wrong file.
+        for name in self.required if present else self.names:
             if name not in present:
                 raise missing_column(name, header, where)
         self.found |= present
@@ -62,8 +63,12 @@ def match_column(wanted: str, found: Sequence[str], where: str) -> str | None:
 def missing_column(wanted: str, found: Sequence[str], where: str) -> InputError:
     return InputError(
         f"{where} has no column {wanted!r}. Its columns are: {_listing(found) or 'none'}. "
-        "Name one of these in the column's option, or rename the column."
+        "Give one of these to the column's option, or add the name to the file."
     )
+
+
+def unless_blank(value: str) -> str | None:
+    return value if value and not value.isspace() else None
 
 
 def fold(name: str) -> str:

@@ -1,8 +1,22 @@
-"""Choose the files of an input to read."""
+"""Choose the files of an input to read, and account for the others."""
 
-from pathlib import PurePath
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
 
-SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx", ".txt")
+from pulib.errors import InputError
+from pulib.formats.file import File, FileOptions, format_of, unreadable
+
+_FORMATS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx", ".txt")
+_LITTER = re.compile(
+    r"_SUCCESS|_(started|committed)_\d+|\..*\.crc"  # Hadoop and Spark
+    r"|\.DS_Store|__MACOSX|\._.*|Thumbs\.db|desktop\.ini"  # macOS and Windows
+    r"|~\$.*|\.~lock\..*#"  # Office's locks
+)
+# These hold a tool's own copies of files, such as .ipynb_checkpoints, or unfinished output.
+_TOOL_FOLDER = re.compile(r"\..*|_temporary|_spark_metadata")
+_NOTICE = re.compile(r"(.*/)?(readme|licen[cs]e|notice|changes)\.txt", re.IGNORECASE)
 
 
 def is_readable(file_name: str) -> bool:
@@ -10,4 +24,62 @@ def is_readable(file_name: str) -> bool:
     >>> [is_readable(name) for name in ("news.CSV.gz", "notes.md")]
     [True, False]
     """
-    return PurePath(file_name.lower().removesuffix(".gz")).suffix in SUFFIXES
+    return format_of(file_name) in _FORMATS
+
+
+def list_files(path: Path, name: str, options: FileOptions) -> tuple[list[File], list[str]]:
+    """The files to read, in a fixed order, and the relative paths of those passed over."""
+    if not path.exists():
+        raise InputError(f"{name} does not exist. Check the path.")
+    if path.is_dir():
+        listed = _walk_folder(path, name)
+        chosen = _of_one_kind([each for each in listed if _is_wanted(path, each)], name)
+        files = [File(path / each, f"{name.rstrip('/')}/{each}", each, options) for each in chosen]
+        skipped = sorted(set(listed).difference(chosen))
+    else:
+        files = [File(path, name, path.name, options)] if is_readable(path.name) else []
+        skipped = []
+    if not files:
+        raise InputError(
+            f"{name} has nothing in a format that pulib reads. "
+            f"Save the documents as .parquet, {', '.join(_FORMATS)}."
+        )
+    return files, skipped
+
+
+def _is_wanted(folder: Path, relative: str) -> bool:
+    return is_readable(relative) and (folder / relative).is_file()
+
+
+def _walk_folder(path: Path, name: str) -> list[str]:
+    try:
+        return sorted(_walk(path, "", frozenset()))
+    except OSError as error:
+        raise unreadable(f"The folder {Path(error.filename).name} of {name}", error) from None
+
+
+def _walk(folder: Path, prefix: str, ancestors: frozenset[Path]) -> Iterator[str]:
+    """Every file's relative path. A folder that is not entered is given with a final slash."""
+    ancestors |= {folder.resolve()}
+    for entry in list(os.scandir(folder)):
+        if _LITTER.fullmatch(entry.name):
+            continue
+        if not entry.is_dir():
+            yield prefix + entry.name
+        elif _TOOL_FOLDER.fullmatch(entry.name) or Path(entry).resolve() in ancestors:
+            yield f"{prefix}{entry.name}/"
+        else:
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/", ancestors)
+
+
+def _of_one_kind(relatives: list[str], name: str) -> list[str]:
+    """Tables or text files: of a mixture, one kind probably only describes the other."""
+    tables = [each for each in relatives if format_of(each) != ".txt"]
+    texts = [each for each in relatives if format_of(each) == ".txt"]
+    documents = [each for each in texts if not _NOTICE.fullmatch(each)]
+    if tables and documents:
+        raise InputError(
+            f"{name} holds both tables ({tables[0]}) and text files ({documents[0]}). "
+            "Name the table itself, or move out the kind that is not your documents."
+        )
+    return tables or texts

@@ -4,6 +4,9 @@ from pulib.errors import InputError
 
 MAX_DOCUMENT_BYTES = 20_000_000
 
+MAX_RECORD_CHARACTERS = 3 * MAX_DOCUMENT_BYTES + 1_000_000
+"""Where a reader stops looking for a record's end. JSON's escapes can triple a text's size."""
+
 
 def too_large(document: str) -> InputError:
     """`document` says which one, in words that can start a sentence."""

@@ -1,14 +1,39 @@
 """One input, a file or a folder of files, as a stream of Arrow batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
 
-from pulib.formats.file import FileOptions
+from pulib.errors import InputError
+from pulib.formats.columns import Columns, Rows
+from pulib.formats.delimited import read_delimited
+from pulib.formats.file import File, FileOptions
+from pulib.formats.folder import list_files
+from pulib.formats.json_records import read_json
+from pulib.formats.limits import is_too_large, too_large
+from pulib.formats.plain_text import read_plain_text
+from pulib.formats.workbook import read_workbook
+
+_BATCH_CHARACTERS = 1_500_000
+_BATCH_ROWS = 20_000
+_READERS: dict[str, Callable[[File, Columns], Rows]] = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".json": read_json,
+    ".jsonl": read_json,
+    ".ndjson": read_json,
+    ".txt": read_plain_text,
+    ".xlsx": read_workbook,
+}
 
 
 class Source:
+    """The `required` and `optional` columns of a local file or folder that messages call `name`.
+
+    `found`, `integers` and `skipped` are complete once the batches have been read.
+    """
+
     def __init__(
         self,
         path: Path,
@@ -17,9 +42,56 @@ class Source:
         optional: Sequence[str],
         options: FileOptions,
     ) -> None:
-        self.found: set[str] = set()
+        self.path = path
+        self.name = name
+        self.options = options
         self.skipped: list[str] = []
-        self.integers: set[str] = set()
+        """The relative paths of the files that gave no rows: other formats, and empty tables."""
+        self._columns = Columns(required, optional)
+
+    @property
+    def found(self) -> set[str]:
+        """The optional columns that at least one file has."""
+        return self._columns.found.intersection(self._columns.optional)
+
+    @property
+    def integers(self) -> set[str]:
+        """The columns in which every value is a JSON integer that fits in 64 bits."""
+        return self._columns.with_integers - self._columns.with_other_values
 
     def batches(self) -> Iterator[pa.RecordBatch]:
-        raise NotImplementedError
+        """All rows in a fixed order, as strings, with null for a blank or absent value."""
+        rows, characters = [], 0
+        for row in self._rows():
+            rows.append(row)
+            characters += sum(map(len, filter(None, row)))
+            if characters >= _BATCH_CHARACTERS or len(rows) >= _BATCH_ROWS:
+                yield self._batch(rows)
+                rows, characters = [], 0
+        if rows:
+            yield self._batch(rows)
+
+    def _rows(self) -> Iterator[list[str | None]]:
+        files, self.skipped = list_files(self.path, self.name, self.options)
+        empty = []
+        for file in files:
+            line = None
+            for line, row in self._reader(file)(file, self._columns):
+                if any(map(is_too_large, filter(None, row))):
+                    raise too_large(file.at(line))
+                yield row
+            if line is None:
+                empty.append(file.relative)
+        if len(empty) == len(files):
+            raise InputError(f"{self.name} has no rows. Check that it was exported in full.")
+        self.skipped = sorted(self.skipped + empty)
+
+    def _reader(self, file: File) -> Callable[[File, Columns], Rows]:
+        # Excel gives the suffix .txt to the tab-separated tables that it saves.
+        if file.format == ".txt" and self.options.delimiter and file.path == self.path:
+            return read_delimited
+        return _READERS[file.format]
+
+    def _batch(self, rows: list[list[str | None]]) -> pa.RecordBatch:
+        arrays = [pa.array(values, pa.string()) for values in zip(*rows, strict=True)]
+        return pa.RecordBatch.from_arrays(arrays, names=self._columns.names)
