@@ -19,6 +19,7 @@ class Columns:
 
     required: Sequence[str]
     optional: Sequence[str]
+    header: dict[str, None] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
     with_integers: set[str] = field(default_factory=set)
     with_other_values: set[str] = field(default_factory=set)
@@ -41,6 +42,7 @@ class Columns:
         for name in self.required if present else self.names:
             if name not in present:
                 raise missing_column(name, header, where)
+        self.header |= dict.fromkeys(filter(unless_blank, header))
         self.found |= present
 
 

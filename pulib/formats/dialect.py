@@ -54,7 +54,7 @@ def find_dialect(file: File, columns: Columns) -> Dialect | None:
     for delimiter in _candidates(file):
         if header := find_header(_leniently_split(file, delimiter), columns):
             headers[delimiter] = header
-            if header.matches == len(columns.names):
+            if header.line == 1 and header.fits(columns):
                 break
     if not headers:
         return None

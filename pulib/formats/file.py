@@ -1,14 +1,14 @@
 """Open one file as text: unpacked, strictly decoded, and with its failures put into words."""
 
 import codecs
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import BinaryIO, TextIO, cast
+
+from isal import igzip, isal_zlib
 
 from pulib.errors import InputError
 
@@ -65,9 +65,9 @@ class File:
     def open_bytes(self) -> Iterator[BinaryIO]:
         packed = self.relative.lower().endswith(".gz")
         try:
-            with gzip.open(self.path) if packed else self.path.open("rb") as stream:
+            with igzip.open(self.path) if packed else self.path.open("rb") as stream:
                 yield cast(BinaryIO, stream)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
             raise InputError(
                 f"{self.name} is cut short, damaged or not really compressed ({error}). "
                 "Copy it again, or correct its suffix."

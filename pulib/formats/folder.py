@@ -27,6 +27,15 @@ def is_readable(file_name: str) -> bool:
     return format_of(file_name) in _FORMATS
 
 
+def is_litter(relative: str) -> bool:
+    """Whether a path within a folder is something that a tool left there, and no one's data.
+
+    >>> [is_litter(path) for path in ("day=1/_SUCCESS", "_draft.txt")]
+    [True, False]
+    """
+    return any(map(_LITTER.fullmatch, relative.split("/")))
+
+
 def list_files(path: Path, name: str, options: FileOptions) -> tuple[list[File], list[str]]:
     """The files to read, in a fixed order, and the relative paths of those passed over."""
     if not path.exists():
@@ -62,7 +71,7 @@ def _walk(folder: Path, prefix: str, ancestors: frozenset[Path]) -> Iterator[str
     """Every file's relative path. A folder that is not entered is given with a final slash."""
     ancestors |= {folder.resolve()}
     for entry in list(os.scandir(folder)):
-        if _LITTER.fullmatch(entry.name):
+        if is_litter(entry.name):
             continue
         if not entry.is_dir():
             yield prefix + entry.name

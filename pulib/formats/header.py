@@ -7,7 +7,7 @@ from itertools import islice
 from pulib.formats.columns import Columns, fold, unless_blank
 
 _ROWS_SEARCHED = 30
-_LONGEST_NAME = 1_000  # Longer cells are documents, and slow to fold.
+_LONGEST_NAME = 200  # Longer cells are documents, and slow to fold.
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,17 @@ class Header:
         """The earliest row with most matches wins. With none, the widest is worth showing."""
         return self.matches, -self.line if self.matches else _filled(self.names)
 
+    def fits(self, columns: Columns) -> bool:
+        return self.matches > 0 and _folded(columns.required) <= _folded(self.names)
+
 
 def find_header(rows: Iterable[tuple[int, Sequence[str]]], columns: Columns) -> Header | None:
     """The likeliest header among the first of these numbered rows, or None if all are blank."""
-    wanted = set(map(fold, columns.names))
+    wanted = _folded(columns.names)
     best = None
     widest = 0
     for line, cells in islice((row for row in rows if _filled(row[1])), _ROWS_SEARCHED):
-        matches = len(wanted.intersection(fold(cell[:_LONGEST_NAME]) for cell in cells))
+        matches = len(wanted & _folded(cells))
         # Under a row as wide as itself, a lone "text" is a value, such as a message's type.
         if matches == 1 and widest >= max(_filled(cells), 2):
             matches = 0
@@ -40,6 +43,10 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]], columns: Columns) -> 
             break
         widest = max(widest, _filled(cells))
     return best
+
+
+def _folded(cells: Sequence[str]) -> set[str]:
+    return {fold(cell[:_LONGEST_NAME]) for cell in cells}
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -31,7 +31,7 @@ _READERS: dict[str, Callable[[File, Columns], Rows]] = {
 class Source:
     """The `required` and `optional` columns of a local file or folder that messages call `name`.
 
-    `found`, `integers` and `skipped` are complete once the batches have been read.
+    `header`, `found`, `integers` and `skipped` are complete once the batches have been read.
     """
 
     def __init__(
@@ -48,6 +48,11 @@ class Source:
         self.skipped: list[str] = []
         """The relative paths of the files that gave no rows: other formats, and empty tables."""
         self._columns = Columns(required, optional)
+
+    @property
+    def header(self) -> list[str]:
+        """The names of all the files' columns, read or not, as they are written there."""
+        return list(self._columns.header)
 
     @property
     def found(self) -> set[str]:

@@ -81,12 +81,7 @@ def _candidates(file: File, sheets: list[Any]) -> list[Any]:
 
 
 def _choose_sheet(file: File, headers: dict[str, Header], columns: Columns) -> str:
-    required = set(map(fold, columns.required))
-    fitting = [
-        title
-        for title, header in headers.items()
-        if header.matches and required.issubset(map(fold, header.names))
-    ]
+    fitting = [title for title, header in headers.items() if header.fits(columns)]
     if len(fitting) > 1:
         raise InputError(
             f"{file.name} has several sheets with these columns: {', '.join(map(repr, fitting))}. "
