@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pulib.estimators.classifier import PUClassifier
+    from pulib.estimators.sentences import SentenceClassifier
     from pulib.estimators.vectorizer import TextVectorizer
 
 __version__ = "0.1.0"
-__all__ = ["PUClassifier", "TextVectorizer"]
+__all__ = ["PUClassifier", "SentenceClassifier", "TextVectorizer"]
 
 # Every Spark worker imports this package, and none of them should wait for scikit-learn.
 _MODULES = {
     "PUClassifier": "classifier",
+    "SentenceClassifier": "sentences",
     "TextVectorizer": "vectorizer",
 }
 

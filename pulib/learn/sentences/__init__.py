@@ -1,0 +1,1 @@
+"""Find the sentences that play a role, such as stating the problem."""
