@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from pulib.errors import InputError
 from pulib.formats.columns import Columns, Rows
 from pulib.formats.delimited import read_delimited
 from pulib.formats.file import File, FileOptions
@@ -87,8 +86,6 @@ class Source:
                 yield row
             if line is None:
                 empty.append(file.relative)
-        if len(empty) == len(files):
-            raise InputError(f"{self.name} has no rows. Check that it was exported in full.")
         self.skipped = sorted(self.skipped + empty)
 
     def _reader(self, file: File) -> Callable[[File, Columns], Rows]:

@@ -21,7 +21,7 @@ class Hyperplanes:
     @staticmethod
     def of(planes: Sequence[np.ndarray], dtype: type = np.float32) -> "Hyperplanes":
         """From one vector for each topic: its weights, then its intercept."""
-        columns = np.stack(planes, axis=1).astype(dtype)
+        columns: np.ndarray = np.stack(planes, axis=1).astype(dtype)
         return Hyperplanes(columns[:-1], columns[-1])
 
     def decide(self, vectors: csr_array) -> np.ndarray:

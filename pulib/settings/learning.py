@@ -9,7 +9,12 @@ from pulib.settings.base import Settings
 Method = Literal["auto", "pebl", "hard", "soft", "hard-soft", "mixture"]
 
 
-class PaperSettings(Settings):
+class SeedSettings(Settings):
+    seed: int = Field(0, ge=0, lt=2**32)
+    """Seeds every sample and fold."""
+
+
+class PaperSettings(SeedSettings):
     """The constants of the paper's methods. `auto` uses only the seed."""
 
     strong_terms: int = Field(30, ge=1)
@@ -29,9 +34,6 @@ class PaperSettings(Settings):
 
     working_set_mb: float = Field(256, gt=0)
     """The driver's budget for support vectors. Past it, the SVM is fitted by distributed passes."""
-
-    seed: int = Field(0, ge=0, lt=2**32)
-    """Seeds every sample and fold."""
 
 
 class MethodSettings(PaperSettings):

@@ -16,7 +16,7 @@ from pulib.text.mecab import Segmenter
 from pulib.text.normalize import keep_words, normalize
 from pulib.text.vocabulary import TermCounts
 
-BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 12_000_000
 BATCH_DOCUMENTS = 20_000
 NO_TEXT = 0
 _JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")

@@ -28,6 +28,11 @@ class TermCounts:
     def take(self, rows: np.ndarray) -> "TermCounts":
         return TermCounts(self.terms, self.counts[rows], self.digests[rows])
 
+    def unlabeled(self, labelled: np.ndarray) -> "TermCounts":
+        """The documents that train as unlabeled: those with terms, and no `labelled` digest."""
+        kept = (np.diff(self.counts.indptr) > 0) & ~np.isin(self.digests, labelled)
+        return self if kept.all() else self.take(kept)
+
     def encode(self, vocabulary: pa.StringArray) -> csr_array:
         """The counts over a sorted vocabulary. Terms outside it are dropped."""
         columns = pc.index_in(self.terms, vocabulary).fill_null(-1).to_numpy()

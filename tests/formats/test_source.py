@@ -82,17 +82,15 @@ def test_a_file_name_that_cannot_be_an_id_is_refused(tmp_path, write, read):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("a.csv", "", "has no rows"),
-        ("a.csv", "id,text\n", "has no rows"),
-        ("a.json", "[]", "has no rows"),
-        ("a.xls", "", "has nothing in a format that pulib reads"),
-    ],
+    ("name", "content"), [("a.csv", ""), ("a.csv", "id,text\n"), ("a.json", "[]")]
 )
-def test_an_input_with_nothing_to_read_is_refused(write, read, name, content, message):
-    with pytest.raises(InputError, match=f"{name} {message}"):
-        read(write(name, content))
+def test_an_empty_table_has_no_rows(write, read, name, content):
+    assert read(write(name, content)) == []
+
+
+def test_an_unknown_format_is_refused(write, read):
+    with pytest.raises(InputError, match=r"a\.xls has nothing in a format that pulib reads"):
+        read(write("a.xls", ""))
 
 
 def test_a_missing_path_is_refused(tmp_path, read):

@@ -1,0 +1,120 @@
+"""The command line. Every option is made from a field of the command's settings."""
+
+import signal
+import sys
+import tomllib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Literal, get_args, get_origin
+
+import click
+from click.core import ParameterSource
+from pydantic.fields import FieldInfo
+
+from pulib import __version__
+from pulib.errors import InputError, PulibError
+from pulib.settings import commands, sentence_commands
+from pulib.settings.base import Settings, flag
+
+# Each command is the function of its name in the module of its name, imported only to be run.
+COMMANDS: dict[str, type[Settings]] = {
+    "demo": commands.DemoSettings,
+    "classify": commands.ClassifySettings,
+    "score": commands.ScoreSettings,
+    "tokenize": commands.TokenizeSettings,
+    "terms": commands.TermsSettings,
+    "sentences train": sentence_commands.TrainSettings,
+    "sentences extract": sentence_commands.ExtractSettings,
+    "sentences evaluate": sentence_commands.EvaluateSettings,
+}
+GROUPS = {"sentences": "Find the sentences that state a paper's problem."}
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return the exit status."""
+    try:
+        return _program().main(arguments, "pulib", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        click.echo("pulib: interrupted.", err=True)
+        return _INTERRUPTED
+    except PulibError as error:
+        if error.__cause__:  # Only --verbose keeps a cause.
+            click.echo(error.__cause__, err=True)
+        click.echo(f"pulib: {error}", err=True)
+        return error.exit_status
+
+
+def run_as_program(*command: str) -> None:
+    """The entry point of `pulib` and of each job."""
+    # A scheduler stops a job with SIGTERM. Unwind as for Ctrl-C, so that the staging is removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(main([*command, *sys.argv[1:]]))
+
+
+def _program() -> click.Group:
+    program = click.Group(
+        help="Find the rest of a topic in a large corpus, from a few examples.",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    groups = {"": program} | {name: click.Group(name, help=text) for name, text in GROUPS.items()}
+    for path, settings in COMMANDS.items():
+        group, _, name = path.rpartition(" ")
+        options = [_option(*field) for field in settings.model_fields.items()]
+        options.sort(key=lambda option: "[required]" not in (option.help or ""))
+        options.append(
+            click.Option(
+                ["--config"],
+                metavar="FILE.toml",
+                help="Settings, named as the options are. Options win.",
+            )
+        )
+        callback = partial(_run, path, settings)
+        groups[group].add_command(click.Command(name, None, callback, [*options], settings.__doc__))
+        if group:
+            program.add_command(groups[group])
+    return click.version_option(__version__)(program)
+
+
+def _option(name: str, field: FieldInfo) -> click.Option:
+    """Click only gathers the strings. The settings check them, as they do a file's values."""
+    kind, notes = field.annotation, ["required"] if field.is_required() else []
+    if kind is bool:
+        switch = f"{flag(name)}/{flag(f'no_{name}')}" if field.default else flag(name)
+        return click.Option([switch], is_flag=True, help=field.description)
+    repeats = get_origin(kind) is tuple
+    if not field.is_required() and field.default not in (None, ()):
+        shown = ", ".join(map(str, field.default)) if repeats else field.default
+        notes.append(f"default: {shown}")
+    notes += ["repeatable"] * repeats
+    metavar = (
+        "|".join(get_args(kind)) if get_origin(kind) is Literal else name.rpartition("_")[2].upper()
+    )
+    text = " ".join([field.description or "", *(f"[{note}]" for note in notes)])
+    return click.Option([flag(name)], multiple=repeats, metavar=metavar, help=text)
+
+
+def _run(path: str, settings: type[Settings], /, config: str | None, **options: Any) -> None:
+    source = click.get_current_context().get_parameter_source
+    given = {
+        name: value
+        for name, value in options.items()
+        if source(name) is ParameterSource.COMMANDLINE
+    }
+    parsed = settings.parse((_read_config(config) if config else {}) | given)
+    resolve_name(f"pulib.commands.{path.replace(' ', '.')}:{path.rpartition(' ')[2]}")(parsed)
+
+
+def _read_config(path: str) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read the settings file {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"The settings file {path} is not TOML in UTF-8: {error}.") from None
+    return {key.replace("-", "_"): value for key, value in values.items()}

@@ -1,0 +1,41 @@
+"""`pulib classify`: learn from a few examples, and score a corpus."""
+
+from dataclasses import replace
+
+from pulib.commands.drift import check_drift
+from pulib.commands.examples import read_marks
+from pulib.commands.findings import describe, summarize
+from pulib.commands.labelling import label_documents
+from pulib.commands.reading import choose_recipe, open_corpus
+from pulib.commands.run import Record, Run, job
+from pulib.commands.scrutiny import scrutinize
+from pulib.commands.thresholds import choose_thresholds
+from pulib.commands.training import train
+from pulib.settings.commands import ClassifySettings
+from pulib.spark.scoring import refuse_reserved, tally_only, write_scores
+
+
+@job("classify", summarize)
+def classify(run: Run, settings: ClassifySettings) -> Record:
+    refuse_reserved(settings.keep)
+    with run.stage("read"):
+        recipe = choose_recipe(run, settings, "unlabeled")
+        corpus = open_corpus(run, "unlabeled", settings, recipe)
+        target = open_corpus(run, "target", settings, recipe) if settings.target else None
+        marks = read_marks(run, settings, corpus.kept)
+        examples = label_documents(run, marks, corpus, settings.snippets)
+
+    with corpus.tokenized_once() as corpus:
+        training = train(corpus, examples, settings, settings.max_terms, run.stage)
+        with run.stage("score"), (target or corpus).tokenized_once(bool(settings.top)) as scored:
+            model = choose_thresholds(training.model, scored, settings, run.warn)
+            tally = write_scores(scored, model, run.folder / "scores", settings.only_positive)
+            model = training.profiled(model, tally_only(corpus, model) if target else tally)
+
+    record = describe(run, model, tally, corpus.kept, trained_on=not target)
+    scrutinize(run, replace(training, model=model), examples, corpus.kept, record["topics"])
+    if target:
+        record["drift"] = check_drift(model, tally, settings, run.warn)
+    with (run.folder / "model").writing() as folder:
+        model.save(folder)
+    return record

@@ -1,0 +1,26 @@
+"""`pulib demo`: the real job on a small sample, and its best finds."""
+
+from importlib.resources import files
+
+from pulib.commands.classify import classify
+from pulib.commands.console import Console
+from pulib.settings.commands import ClassifySettings, DemoSettings
+
+_FINDS, _CHARACTERS = 5, 44
+
+
+def demo(settings: DemoSettings) -> None:
+    sample = files("pulib") / "sample"
+    values = {
+        "positives": str(sample / "examples.jsonl"),
+        "unlabeled": str(sample / "articles.jsonl"),
+        "topic_column": "topic",
+        "keep": ["month", "source"],
+    }
+    record = classify(ClassifySettings.parse(values | dict(settings)))
+    for name, topic in record["topics"].items():
+        rows = [
+            (f"{find['score']:.2f}", find["text"][:_CHARACTERS] + "…", " ".join(find["terms"][:3]))
+            for find in topic["surest"][:_FINDS]
+        ]
+        Console().table(f"The best finds for {name}", ("score", "text", "terms"), rows)

@@ -1,0 +1,75 @@
+"""Compare newly scored documents with the training corpus: warn of a change, or refuse it."""
+
+import math
+from collections.abc import Callable
+
+from pulib.commands.run import Record
+from pulib.errors import QualityGateError
+from pulib.model.model import Model
+from pulib.model.tally import Tally
+from pulib.settings.commands import DriftSettings
+
+_NOTABLE_UNKNOWN = 0.1
+_NOTABLE_SHIFT = 0.2
+_NOTABLE_CHANGE = 3.0
+_PRIOR_DOCUMENTS = 3  # Added to both counts, so that a handful of finds is no large change.
+
+
+def check_drift(
+    model: Model, tally: Tally, limits: DriftSettings, warn: Callable[[str], None]
+) -> Record:
+    before, now = model.training, tally.profile()
+    assert before is not None
+    empty = tally.census.empty / max(tally.census.documents, 1)
+    said = f"{empty:.0%} of the rows have no text. Check --text-column."
+    _judge(empty, math.inf, limits.max_empty, "--max-empty", said, warn)
+    said = (
+        f"{now.unknown_share:.0%} of the words are unknown to the model, where about "
+        f"{before.unknown_share:.0%} would be usual. Check --text-column and the language."
+    )
+    notable = 2 * before.unknown_share + _NOTABLE_UNKNOWN
+    _judge(now.unknown_share, notable, limits.max_unknown, "--max-unknown", said, warn)
+    return {
+        "unknown_share": now.unknown_share,
+        "training_unknown_share": before.unknown_share,
+        "topics": {
+            topic.name: _topic_drift(model, tally, number, limits, warn)
+            for number, topic in enumerate(model.topics)
+        },
+    }
+
+
+def _topic_drift(
+    model: Model, tally: Tally, number: int, limits: DriftSettings, warn: Callable[[str], None]
+) -> Record:
+    assert model.training is not None
+    topic, flagged = model.topics[number], tally.topics[number].flagged
+    scored = int(tally.topics[number].histogram.sum())
+    usual = model.training.share_above(number, topic.threshold)
+    share = flagged / max(scored, 1)
+    shift = tally.profile().shift_from(model.training, number) if scored else 0.0
+    # Chance alone stays under this distance 999 times in 1,000.
+    if shift > 1.95 / math.sqrt(max(scored, 1)):
+        said = f"{topic.name}: the scores have shifted by {shift:.2f} from the training corpus's."
+        _judge(shift, _NOTABLE_SHIFT, limits.max_score_shift, "--max-score-shift", said, warn)
+    ratio = (flagged + _PRIOR_DOCUMENTS) / (usual * scored + _PRIOR_DOCUMENTS)
+    said = (
+        f"{topic.name}: {share:.2%} of the documents are flagged, against {usual:.2%} in training."
+    )
+    change = max(ratio, 1 / ratio)
+    _judge(change, _NOTABLE_CHANGE, limits.max_flagged_change, "--max-flagged-change", said, warn)
+    return {"flagged_share": share, "training_flagged_share": usual, "score_shift": shift}
+
+
+def _judge(
+    value: float,
+    notable: float,
+    limit: float | None,
+    option: str,
+    said: str,
+    warn: Callable[[str], None],
+) -> None:
+    if limit is not None and value > limit:
+        raise QualityGateError(f"Nothing is published. {said} To accept this, raise {option}.")
+    if value > notable:
+        warn(said)

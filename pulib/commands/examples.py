@@ -1,0 +1,144 @@
+"""Gather what the user knows, however it is given, into one labelled set of documents."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import functions as F
+
+from pulib.commands.reading import layout_of, read_lines
+from pulib.commands.run import Run
+from pulib.errors import InputError
+from pulib.formats import FileOptions, parse_answer
+from pulib.learn.block import Label
+from pulib.model.tally import group_of
+from pulib.settings.commands import ExampleSettings
+from pulib.spark.dataset import checked_texts
+from pulib.spark.inputs import Layout, collect
+from pulib.spark.passes import Partitions
+from pulib.text.documents import Documents
+
+ONLY_TOPIC = "positive"
+MAX_EXAMPLES = 200_000
+MAX_TOPICS = 200
+_MAX_FLAG_SPELLINGS = 100
+
+
+class Mark(NamedTuple):
+    """One thing that is known of one document."""
+
+    id: str
+    text: str | None  # None: it is the corpus's document of this id.
+    topic: str | None  # None: every topic.
+    label: Label
+    groups: tuple[str, ...] = ()  # For each kept column.
+
+
+@dataclass(frozen=True)
+class Examples:
+    topics: list[str]
+    documents: Documents  # Each text once. The rows hold `id`, `lead` and the kept columns' groups.
+    labels: np.ndarray  # Documents by topics.
+
+    def positives(self, topic: int) -> Documents:
+        return self.documents.take(np.flatnonzero(self.labels[:, topic] > Label.UNLABELED))
+
+    def negatives(self, topic: int) -> Documents:
+        return self.documents.take(np.flatnonzero(self.labels[:, topic] == Label.NEGATIVE))
+
+
+def read_marks(run: Run, settings: ExampleSettings, kept: Sequence[str] = ()) -> list[Mark]:
+    marks = []
+    if settings.positive_ids:
+        ids = read_lines(run.files["positive_ids"])
+        marks += [Mark(each, None, ONLY_TOPIC, Label.EXAMPLE) for each in ids]
+    if settings.positives or settings.positive_column:
+        marks += _read_positives(run, settings, kept)
+    if not marks:
+        raise InputError("There are no examples: the input that should hold them has no such rows.")
+    if "negatives" in run.inputs:
+        layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
+        rows = run.inputs["negatives"].read(layout, run.scratch)
+        marks += _marks(
+            rows, Label.NEGATIVE, bool(settings.topic_column), run.inputs["negatives"].name
+        )
+    return marks
+
+
+def _own_layout(settings: ExampleSettings) -> Layout:
+    options = FileOptions(
+        settings.positives_encoding or settings.encoding,
+        settings.positives_delimiter,
+        settings.positives_sheet,
+        flag_prefix="--positives-",
+    )
+    text = settings.positives_text_column or settings.text_column
+    ids = settings.positives_id_column
+    return Layout(text, ids, options, usual_id=settings.id_column or "id", ids_suffice=True)
+
+
+def _read_positives(run: Run, settings: ExampleSettings, kept: Sequence[str]) -> list[Mark]:
+    source = run.inputs["positives" if settings.positives else "unlabeled"]
+    layout = _own_layout(settings) if settings.positives else layout_of(settings)
+    needed = list(filter(None, [settings.positive_column, settings.topic_column]))
+    rows = source.read(replace(layout, kept=needed, optional=kept), run.scratch)
+    if settings.positive_column:
+        rows = _flagged(rows, f"The column {settings.positive_column!r} of {source.name}")
+    marks = _marks(rows, Label.EXAMPLE, bool(settings.topic_column), source.name)
+    if not settings.topic_column:
+        return [mark._replace(topic=ONLY_TOPIC) for mark in marks]
+    if nameless := [mark.id for mark in marks if mark.topic is None]:
+        raise InputError(
+            f"{len(nameless)} examples in {source.name} have no {settings.topic_column!r}, "
+            f"such as {nameless[0]}. Give each a topic, or remove them."
+        )
+    return marks
+
+
+def _flagged(rows: Partitions, column: str) -> Partitions:
+    """The rows whose first kept column says yes, without that column."""
+    flag = F.col("kept_0").cast("string")
+    spellings = rows.frame.select(flag).distinct().limit(_MAX_FLAG_SPELLINGS).collect()
+    try:
+        yes = [value for (value,) in spellings if value != "NaN" and parse_answer(value)]
+    except ValueError as error:
+        raise InputError(f"{column} must hold yes, no or nothing: {error}") from None
+    return replace(rows, frame=rows.frame.where(flag.isin(yes)).drop("kept_0"))
+
+
+def _marks(rows: Partitions, label: Label, has_topics: bool, name: str) -> list[Mark]:
+    table = collect(rows, MAX_EXAMPLES, name)
+    if table is None:
+        return []
+    ids, texts, *rest = pa.Table.from_batches(checked_texts(iter(table.to_batches()))).columns
+    topics = rest.pop(0).to_pylist() if has_topics else [None] * len(table)
+    groups = [(group_of(column) or pa.repeat("", len(table))).to_pylist() for column in rest]
+    return [
+        Mark((id_ or "").strip(), text, topic or None, label, tuple(kept))
+        for id_, text, cell, *kept in zip(
+            ids.cast(pa.string()).to_pylist(), texts.to_pylist(), topics, *groups, strict=True
+        )
+        for topic in names_in(cell) or [""]
+    ]
+
+
+def names_in(cell: Any) -> list[str]:
+    """The names in a cell that holds one, a list, or a list as JSON.
+
+    >>> names_in(" sport "), names_in('["a", "b"]'), names_in([7]), names_in(None)
+    (['sport'], ['a', 'b'], ['7'], [])
+    """
+    if isinstance(cell, str) and cell.startswith("["):
+        try:
+            cell = json.loads(cell)
+        except ValueError:
+            return [cell.strip()]
+    names = [
+        str(each).strip()
+        for each in (cell if isinstance(cell, list) else [cell])
+        if each is not None
+    ]
+    return list(filter(None, names))

@@ -1,0 +1,80 @@
+"""Turn marks into labelled documents: look up ids, tokenize texts, and merge copies."""
+
+import numpy as np
+import pyarrow as pa
+
+from pulib.commands.examples import MAX_TOPICS, Examples, Mark
+from pulib.commands.run import Run
+from pulib.errors import InputError
+from pulib.learn.block import Label
+from pulib.model.tally import group_of
+from pulib.spark.dataset import Dataset, id_text
+from pulib.text.documents import Documents
+
+
+def label_documents(run: Run, marks: list[Mark], corpus: Dataset, leads: bool) -> Examples:
+    topics = sorted({mark.topic for mark in marks if mark.topic and mark.label == Label.EXAMPLE})
+    if len(topics) > MAX_TOPICS:
+        raise InputError(
+            f"The examples name {len(topics):,} topics, and the limit is {MAX_TOPICS}. "
+            "Check --topic-column, or split them between runs."
+        )
+    if strangers := {mark.topic for mark in marks if mark.topic}.difference(topics):
+        raise InputError(f"The topic {min(strangers)!r} has no examples. Check its spelling.")
+    written = [mark for mark in marks if mark.text is not None]
+    parts = [(written, _tokenize(written, corpus, leads))] if written else []
+    if named := [mark for mark in marks if mark.text is None]:
+        parts.append(_look_up(run, named, corpus))
+    marks = [mark for some, _ in parts for mark in some]
+    return _merge(run, topics, marks, Documents.stack([documents for _, documents in parts]))
+
+
+def _tokenize(marks: list[Mark], corpus: Dataset, leads: bool) -> Documents:
+    columns = {"id": [mark.id for mark in marks], "text": [mark.text for mark in marks]}
+    for index in range(len(corpus.kept)):
+        columns[f"kept_{index}"] = [m.groups[index] if m.label > 0 else "" for m in marks]
+    table = pa.table(columns, pa.schema([(name, pa.string()) for name in columns]))
+    return Documents.of(table, corpus.recipe.tokenizer(), leads)
+
+
+def _look_up(run: Run, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark], Documents]:
+    """The marks whose id the corpus has, and a document for each."""
+    found = corpus.pick(mark.id for mark in marks)
+    if found is None:
+        raise InputError(
+            f"None of the given ids, such as {marks[0].id!r}, is in the corpus. Check --id-column."
+        )
+    ids = id_text(found.rows["id"])
+    row_of: dict[str, int] = {}
+    for row, id_ in enumerate(ids.to_pylist()):
+        if found.counted.digests[row_of.setdefault(id_, row)] != found.counted.digests[row]:
+            raise InputError(
+                f"The id {id_!r} names several different documents. Give its text instead."
+            )
+    if unknown := sorted({mark.id for mark in marks}.difference(row_of)):
+        run.warn(
+            f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}."
+        )
+    columns = {"id": ids}
+    for name in (f"kept_{index}" for index in range(len(corpus.kept))):
+        columns[name] = group_of(found.rows[name]) or pa.repeat("", len(found))
+    plain = Documents(pa.table({**columns, "lead": found.rows["lead"]}), found.counted)
+    known = [mark for mark in marks if mark.id in row_of]
+    return known, plain.take(np.array([row_of[mark.id] for mark in known]))
+
+
+def _merge(run: Run, topics: list[str], marks: list[Mark], documents: Documents) -> Examples:
+    filled = np.flatnonzero(np.diff(documents.counted.counts.indptr))
+    if len(filled) < len(marks):
+        run.warn(f"{len(marks) - len(filled):,} labelled rows have no words, and are left out.")
+    _, first, merged = np.unique(documents.counted.digests[filled], True, True)
+    labels = np.zeros((len(first), len(topics)), np.int8)
+    for row, mark in zip(merged, (marks[index] for index in filled), strict=True):
+        for column in range(len(topics)) if mark.topic is None else [topics.index(mark.topic)]:
+            if labels[row, column] * mark.label < 0:
+                raise InputError(
+                    f"The text of {mark.id} is given both as positive and as negative "
+                    f"for {topics[column]!r}. Remove one of the two."
+                )
+            labels[row, column] = labels[row, column] or mark.label
+    return Examples(topics, documents.take(filled[first]), labels)

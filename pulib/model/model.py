@@ -1,0 +1,102 @@
+"""A trained document classifier, with all that scoring needs."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from pulib.learn.auto import AutoScorer
+from pulib.learn.estimate import Estimate
+from pulib.learn.fit import Scorer
+from pulib.learn.linear import LinearScorer
+from pulib.model.archive import Archive, flatten
+from pulib.model.drift import Profile
+from pulib.text.recipe import Recipe
+
+_KIND = "documents"
+_TOPIC_ARRAYS = ("positives", "negatives", "example_scores")
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    threshold: float  # Infinite if the quality gate refused the topic.
+    refusal: str | None
+    estimate: Estimate | None
+    positives: np.ndarray  # Digests of the texts that were given as positive.
+    negatives: np.ndarray
+    example_scores: np.ndarray
+
+    @property
+    def stated_threshold(self) -> float | None:
+        """JSON has no infinity."""
+        return self.threshold if math.isfinite(self.threshold) else None
+
+
+@dataclass(frozen=True)
+class Model:
+    method: str
+    recipe: Recipe
+    vocabulary: pa.StringArray
+    scorer: Scorer
+    topics: list[Topic]
+    column_types: dict[str, str]  # Of the training corpus's id and kept columns, in Spark SQL.
+    training: Profile | None = None  # How the training corpus scored, to measure drift against.
+
+    def with_thresholds(self, thresholds: np.ndarray) -> "Model":
+        """A refused topic stays refused."""
+        topics = [
+            topic if topic.refusal else replace(topic, threshold=float(threshold))
+            for topic, threshold in zip(self.topics, thresholds, strict=True)
+        ]
+        return replace(self, topics=topics)
+
+    def save(self, folder: Path) -> None:
+        arrays = flatten(self.scorer, "scorer")
+        if self.training:
+            arrays |= flatten(self.training, "training")
+        for number, topic in enumerate(self.topics):
+            arrays |= {f"{number}.{name}": getattr(topic, name) for name in _TOPIC_ARRAYS}
+            if topic.estimate:
+                arrays |= flatten(topic.estimate, f"{number}.estimate")
+        topics = [
+            {"name": topic.name, "threshold": topic.stated_threshold, "refusal": topic.refusal}
+            for topic in self.topics
+        ]
+        facts = {
+            "method": self.method,
+            "column_types": self.column_types,
+            "tokenizer": self.recipe.to_json(),
+            "topics": topics,
+        }
+        Archive(_KIND, facts, arrays, self.vocabulary).save(folder)
+
+    @staticmethod
+    def load(folder: Path, name: str) -> "Model":
+        archive = Archive.load(folder, _KIND, name)
+        facts = archive.facts
+        scorer: type[Scorer] = AutoScorer if facts["method"] == "auto" else LinearScorer
+        profiled = "training.histograms" in archive.arrays
+        return Model(
+            facts["method"],
+            Recipe.from_json(facts["tokenizer"]),
+            archive.vocabulary,
+            archive.rebuild(scorer, "scorer"),
+            [_topic(archive, number, topic) for number, topic in enumerate(facts["topics"])],
+            facts["column_types"],
+            archive.rebuild(Profile, "training") if profiled else None,
+        )
+
+
+def _topic(archive: Archive, number: int, facts: dict[str, Any]) -> Topic:
+    estimated = f"{number}.estimate.positives" in archive.arrays
+    return Topic(
+        facts["name"],
+        math.inf if facts["threshold"] is None else facts["threshold"],
+        facts["refusal"],
+        archive.rebuild(Estimate, f"{number}.estimate") if estimated else None,
+        *(archive.arrays[f"{number}.{name}"] for name in _TOPIC_ARRAYS),
+    )

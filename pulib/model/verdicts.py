@@ -1,0 +1,105 @@
+"""A model's verdicts on a batch of documents: the columns of the output."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from pulib.model.model import Model
+from pulib.text.tokenizer import NO_TEXT
+from pulib.text.vocabulary import TermCounts
+
+TERMS_SHOWN = 5
+_LEAST_SHARE = 0.1  # A term that weighs under this share of a document's heaviest is not shown.
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """Each matrix is documents by topics."""
+
+    counts: csr_array
+    has_text: np.ndarray
+    scores: np.ndarray  # NaN for a document with no text.
+    probability: np.ndarray  # NaN also for a method that has none.
+    example: np.ndarray
+    open: np.ndarray  # Does the score decide? Not for given positives and negatives.
+    flagged: np.ndarray
+
+
+class Judge:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def __call__(self, counted: TermCounts) -> Verdicts:
+        topics, counts = self.model.topics, counted.encode(self.model.vocabulary)
+        has_text = counted.digests != NO_TEXT
+        scores = np.where(has_text[:, None], self.model.scorer.score(counts).astype(float), np.nan)
+        probability = np.full_like(scores, np.nan)
+        for number, topic in enumerate(topics):
+            if topic.estimate:
+                probability[has_text, number] = topic.estimate.probability_of(
+                    scores[has_text, number]
+                )
+        example = np.column_stack([np.isin(counted.digests, t.positives) for t in topics])
+        negative = np.column_stack([np.isin(counted.digests, t.negatives) for t in topics])
+        open_ = has_text[:, None] & ~example & ~negative
+        flagged = open_ & (scores > [topic.threshold for topic in topics])
+        return Verdicts(counts, has_text, scores, probability, example, open_, flagged)
+
+    def columns(self, verdicts: Verdicts) -> list[dict[str, pa.Array]]:
+        """For each topic, its output columns in their order."""
+        positive = verdicts.flagged | verdicts.example
+        parts = self.model.scorer.parts(verdicts.counts)
+        explained = np.flatnonzero(positive.any(axis=1))
+        vectors = self.model.scorer.vectors(verdicts.counts[explained])
+        tables = []
+        for number, topic in enumerate(self.model.topics):
+            chosen = positive[:, number]
+            terms = self.heaviest_terms(vectors[chosen[explained]], number)
+            columns = {
+                "topic": pa.repeat(topic.name, len(chosen)),
+                "score": pa.array(verdicts.scores[:, number], from_pandas=True),
+                "positive": pa.array(chosen),
+                "probability": pa.array(verdicts.probability[:, number], from_pandas=True),
+                "example": pa.array(verdicts.example[:, number]),
+                "terms": _spread(terms, chosen),
+            }
+            for name, part in parts.items():
+                columns[name] = pa.array(part[:, number].astype(float), mask=~verdicts.has_text)
+            tables.append(columns)
+        return tables
+
+    def part_names(self) -> list[str]:
+        nothing = csr_array((0, len(self.model.vocabulary)), dtype=np.int32)
+        return list(self.model.scorer.parts(nothing))
+
+    def heaviest_terms(self, vectors: csr_array, topic: int) -> pa.ListArray:
+        """For each document, the words that raise its score most."""
+        weights = vectors.data * self.word_weights[topic][vectors.indices]
+        rows = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
+        heaviest = np.zeros(vectors.shape[0], weights.dtype)
+        np.maximum.at(heaviest, rows, weights)
+        kept = np.flatnonzero(weights > _LEAST_SHARE * heaviest[rows])
+        kept = kept[np.lexsort((-weights[kept], rows[kept]))]
+        offsets = np.searchsorted(rows[kept], np.arange(vectors.shape[0] + 1)).astype(np.int32)
+        ranked = pa.ListArray.from_arrays(
+            offsets, self.model.vocabulary.take(vectors.indices[kept])
+        )
+        return pc.list_slice(ranked, 0, TERMS_SHOWN)
+
+    @cached_property
+    def word_weights(self) -> list[np.ndarray]:
+        """Each topic's term weights. Punctuation explains nothing to a reader, so it gets none."""
+        is_word = pc.match_substring_regex(self.model.vocabulary, r"[\pL\pN]")
+        mask = is_word.to_numpy(zero_copy_only=False)
+        return [self.model.scorer.term_weights(t) * mask for t in range(len(self.model.topics))]
+
+
+def _spread(lists: pa.ListArray, chosen: np.ndarray) -> pa.ListArray:
+    """The lists at the chosen rows, and an empty list at every other."""
+    lengths = np.zeros(len(chosen) + 1, np.int32)
+    lengths[1:][chosen] = pc.list_value_length(lists).to_numpy()
+    return pa.ListArray.from_arrays(lengths.cumsum(dtype=np.int32), lists.flatten())

@@ -1,0 +1,160 @@
+"""The settings of each command that finds documents."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from pulib.errors import InputError
+from pulib.settings.base import Settings, Strings
+from pulib.settings.learning import MethodSettings
+from pulib.settings.run import (
+    ColumnSettings,
+    Encoding,
+    InputSettings,
+    KeepSettings,
+    Plain,
+    RunSettings,
+    Tabular,
+)
+from pulib.settings.text import TokenizerSettings, VocabularySettings
+
+
+class TextSettings(TokenizerSettings):
+    user_dictionary: Annotated[str | None, Plain()] = None
+    """A UTF-8 list of words, one to a line, that MeCab must keep whole."""
+
+
+class ExampleSettings(ColumnSettings):
+    positives: Annotated[Strings, Tabular()] = ()
+    """The examples: documents, or a table of nothing but their ids in the corpus."""
+
+    unlabeled: Annotated[Strings, Tabular(where="where")] = Field(min_length=1)
+    """The corpus: a file, a folder, a pattern, a token store, or table:NAME."""
+
+    positive_ids: Annotated[str | None, Plain()] = None
+    """The examples as a text file of ids in the corpus, one to a line."""
+
+    positive_column: str | None = None
+    """A yes/no column that marks the examples, in --positives or else in the corpus."""
+
+    topic_column: str | None = None
+    """The column that names each example's topic, to find several topics in one run."""
+
+    positives_text_column: Strings = ()
+    """The examples' own --text-column."""
+
+    positives_id_column: str | None = None
+    """The examples' own --id-column."""
+
+    positives_encoding: Encoding | None = None
+    """The examples' own --encoding."""
+
+    positives_delimiter: str | None = None
+    """The examples' own --delimiter."""
+
+    positives_sheet: str | None = None
+    """The examples' own --sheet."""
+
+    @model_validator(mode="after")
+    def _has_examples(self) -> Self:
+        if not (self.positives or self.positive_ids or self.positive_column):
+            raise ValueError(
+                "Give the examples with --positives, --positive-ids or --positive-column."
+            )
+        if self.positive_ids and self.topic_column:
+            raise ValueError(
+                "--positive-ids has no topics. Give --positives a table of ids and topics."
+            )
+        return self
+
+
+class ThresholdSettings(Settings):
+    min_recall: float | None = Field(None, gt=0, lt=1)
+    """Take the highest threshold whose estimated recall is at least this."""
+
+    min_precision: float | None = Field(None, gt=0, lt=1)
+    """Take the lowest threshold whose estimated precision is at least this."""
+
+    top: int | None = Field(None, ge=1, le=10_000_000)
+    """Flag this many documents for each topic."""
+
+    only_positive: bool = False
+    """Write only the positive rows."""
+
+    @model_validator(mode="after")
+    def _one_threshold(self) -> Self:
+        if sum(map(bool, (self.min_recall, self.min_precision, self.top))) > 1:
+            raise ValueError("Give only one of --min-recall, --min-precision and --top.")
+        return self
+
+    def check_method(self, method: str) -> None:
+        if method != "auto" and (self.min_recall or self.min_precision):
+            raise InputError(
+                f"{method} estimates neither recall nor precision. Use --top, or the method auto."
+            )
+
+
+class DriftSettings(Settings):
+    max_empty: float = Field(0.5, ge=0, le=1)
+    """Publish nothing if a larger share of the rows has no text."""
+
+    max_unknown: float = Field(0.5, ge=0, le=1)
+    """Publish nothing if a larger share of the words is unknown to the model."""
+
+    max_score_shift: float | None = Field(None, ge=0, le=1)
+    """Publish nothing if the scores have moved further (0 to 1) from the training corpus's."""
+
+    max_flagged_change: float | None = Field(None, ge=1)
+    """Publish nothing if the share flagged has risen or fallen by more than this factor."""
+
+
+class ClassifySettings(
+    TextSettings,
+    VocabularySettings,
+    DriftSettings,
+    ThresholdSettings,
+    MethodSettings,
+    KeepSettings,
+    RunSettings,
+    ExampleSettings,
+):
+    """Learn from a few examples, and score a corpus."""
+
+    target: Annotated[Strings, Tabular(where="target_where")] = ()
+    """The documents to score. Default: the corpus itself."""
+
+    target_where: str | None = None
+    """The target's own --where."""
+
+    negatives: Annotated[Strings, Tabular()] = ()
+    """Known negatives, laid out like the examples. With no topic, they count for every topic."""
+
+    @model_validator(mode="after")
+    def _threshold_fits_method(self) -> Self:
+        self.check_method(self.method)
+        return self
+
+
+class ScoreSettings(DriftSettings, ThresholdSettings, KeepSettings, RunSettings, InputSettings):
+    """Score new documents with a trained model."""
+
+    model: Annotated[str, Plain()]
+    """The model folder of an earlier run: OUT/model."""
+
+
+class TokenizeSettings(TextSettings, KeepSettings, RunSettings, InputSettings):
+    """Store a corpus as tokens, which the other commands take in place of its text."""
+
+
+class TermsSettings(TextSettings, RunSettings, ExampleSettings):
+    """Write every term's χ² between the examples and the corpus."""
+
+
+class DemoSettings(Settings):
+    """Run `classify` on a small sample of Japanese and English articles."""
+
+    output: str = "demo-output"
+    """The folder to write."""
+
+    overwrite: bool = False
+    """Replace an earlier result in the output."""

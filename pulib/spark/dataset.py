@@ -1,0 +1,140 @@
+"""A corpus on the cluster, seen as a stream of tokenized blocks, whether it is text or tokens."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import functions as F
+from pyspark.sql.types import StructType
+
+from pulib.errors import InputError
+from pulib.formats import MAX_DOCUMENT_BYTES, too_large
+from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
+from pulib.spark.passes import Batches, Partitions
+from pulib.text.documents import Documents, regroup
+from pulib.text.recipe import Recipe
+
+Blocks = Iterator[Documents]
+
+_IDS_COUNTED = 4_000_000
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Each block's rows are `id`, `kept_0`, `kept_1` …, `id_hash` and `lead`."""
+
+    partitions: Partitions
+    read: Callable[[Batches], Blocks]
+    columns: StructType  # The id and the kept columns, under their own names.
+    recipe: Recipe
+
+    @staticmethod
+    def of_text(
+        rows: Partitions,
+        kept: Iterable[str],
+        recipe: Recipe,
+        leads: bool,
+        usual_types: Mapping[str, str] | None = None,
+    ) -> "Dataset":
+        """From the columns `id`, `text`, `kept_0`, `kept_1` …
+
+        A column with no type takes its usual one, so that an empty day fits in with the others.
+        """
+        frame, names = rows.frame, ["id", *kept]
+        for (column, kind), name in zip(frame.drop("text").dtypes, names, strict=True):
+            if kind == "void":
+                usual = (usual_types or {}).get(name, "string")
+                frame = frame.withColumn(column, F.col(column).cast(usual))
+        columns = frame.drop("text").toDF(*names).schema
+        hashed = replace(rows, frame=frame.withColumn("id_hash", F.xxhash64("id")))
+        return Dataset(hashed, partial(_tokenize, recipe, leads), columns, recipe)
+
+    @property
+    def kept(self) -> list[str]:
+        return self.columns.names[1:]
+
+    def map(self, transform: Callable[[Blocks], Batches], schema: StructType | str) -> Partitions:
+        read = self.read
+        return self.partitions.map(lambda batches: transform(read(batches)), schema)
+
+    def sum(self, summarize: Callable[[Documents], Any]) -> Any:
+        """One pass: the sum of `summarize` over the blocks. None if there are none."""
+        read = self.read
+        return self.partitions.reduce(lambda batches: map(summarize, read(batches)))
+
+    @contextmanager
+    def tokenized_once(self, needed: bool = True) -> Iterator["Dataset"]:
+        """The same corpus, ready for several passes."""
+        if self.holds_tokens or not needed:
+            yield self
+            return
+        with self.map(partial(map, pack_documents), DOCUMENTS_SCHEMA).persisted() as blocks:
+            yield replace(self, partitions=blocks, read=unpack_documents)
+
+    @property
+    def id_limit(self) -> int:
+        """How many ids each partition may send to the driver, for the count of repeated ones."""
+        return max(100, _IDS_COUNTED // self.partitions.count)
+
+    def counts_only(self) -> "Dataset":
+        """The same corpus, for a pass that looks at no column."""
+        frame = self.partitions.frame.drop("rows")
+        read = unpack_documents if self.holds_tokens else self.read
+        return replace(self, partitions=replace(self.partitions, frame=frame), read=read)
+
+    @property
+    def holds_tokens(self) -> bool:
+        return "text" not in self.partitions.frame.columns
+
+    def pick(self, ids: Iterable[str]) -> Documents | None:
+        """The documents whose id, as text, is among `ids`."""
+        wanted = pa.array(sorted(set(ids)), pa.string())
+
+        def chosen(rows: pa.Table | pa.RecordBatch) -> pa.Array:
+            return pc.is_in(id_text(rows["id"]), wanted)
+
+        read, holds_tokens = self.read, self.holds_tokens
+
+        def find(batches: Batches) -> Blocks:
+            if not holds_tokens:  # Tokenize no more than is picked.
+                batches = (batch.filter(chosen(batch)) for batch in batches)
+            for block in read(batches):
+                if len(rows := np.flatnonzero(chosen(block.rows))):
+                    yield block.take(rows)
+
+        return self.partitions.reduce(find)
+
+
+def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Ids as people type them in a list."""
+    return pc.utf8_trim_whitespace(ids.cast(pa.string()))
+
+
+def checked_texts(batches: Batches) -> Batches:
+    """Refuse, by its id, a text that is too large or that is not UTF-8, as Parquet allows."""
+    for batch in batches:
+        oversize = pc.greater(pc.binary_length(batch["text"]), MAX_DOCUMENT_BYTES)
+        if pc.any(oversize).as_py():
+            raise too_large(f"The document {batch['id'].filter(oversize)[0]}")
+        try:
+            batch["text"].validate(full=True)
+        except pa.ArrowInvalid:
+            raw = batch["text"].view(pa.binary()).fill_null(b"").to_pylist()
+            row = next(
+                i for i, text in enumerate(raw) if text.decode(errors="ignore").encode() != text
+            )
+            raise InputError(
+                f"The text of the document {batch['id'][row]} is not valid UTF-8. "
+                "Decode it properly before writing the Parquet file."
+            ) from None
+        yield batch
+
+
+def _tokenize(recipe: Recipe, leads: bool, batches: Batches) -> Blocks:
+    tokenizer = recipe.tokenizer()
+    return (Documents.of(table, tokenizer, leads) for table in regroup(checked_texts(batches)))

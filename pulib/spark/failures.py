@@ -1,0 +1,48 @@
+"""Find the plain cause inside a failure that has travelled through executors and the JVM."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+
+from pulib.errors import InputError, PulibError
+
+_OURS = re.compile(r"^pulib\.errors\.InputError: (.*)", re.M)
+_UNREADABLE = re.compile(
+    r"(?:while reading file|footer for file:(?: FileStatus\{path=)?|cannot be converted in file)"
+    r" ?(?:file:/*(?=/))?(.+?)(?:[.;] |\.?$)",
+    re.M,
+)
+_BAD_VALUE = re.compile(r"\[(?:CAST_INVALID_INPUT|CANNOT_PARSE_\w+|DIVIDE_BY_ZERO)\] (.*?\.) ")
+_CAUSE = re.compile(r"^(?:Caused by)?: (.*)", re.M)
+
+
+@contextmanager
+def plain_failures(verbose: bool = False) -> Iterator[None]:
+    try:
+        yield
+    except (Py4JError, PySparkException) as error:
+        raise explain(error) from (error if verbose else None)
+
+
+def explain(error: Exception) -> PulibError:
+    text = str(error)
+    if ours := _OURS.search(text):
+        return InputError(ours[1])
+    if unreadable := _UNREADABLE.search(text):
+        return InputError(
+            f"Cannot read {unquote(unreadable[1])}. It is damaged, or is not Parquet, or its "
+            "column types differ from the other files'. Write it again, or move it away."
+        )
+    if bad_value := _BAD_VALUE.search(text):
+        return InputError(f"--where fails on a row: {bad_value[1]} Use try_cast or the like.")
+    cause = (_CAUSE.findall(text) or text.strip().splitlines())[-1]
+    return PulibError(f"Spark failed: {cause}\nRun again with --verbose for the whole trace.")
+
+
+def first_sentence(error: Exception) -> str:
+    """Of an analysis error, without its query plan."""
+    return re.split(r" ?SQLSTATE|; line|\n", str(error).strip())[0]

@@ -1,0 +1,268 @@
+"""Files and folders on any file system that the cluster reads."""
+
+import errno
+import os
+import re
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from glob import glob
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from py4j.protocol import Py4JJavaError
+
+from pulib.errors import InputError
+from pulib.spark.session import Session
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:/")
+_STATUS = re.compile(
+    r"path=(.*?); isDirectory=(true|false);(?: length=(\d+);)?.*? modification_time=(\d+)", re.S
+)
+
+
+@dataclass(frozen=True, order=True)
+class Entry:
+    uri: str
+    is_folder: bool
+    size: int
+    modified_ms: int
+
+    @property
+    def name(self) -> str:
+        return self.uri.rpartition("/")[2]
+
+
+def parse_entries(statuses: str) -> list[Entry]:
+    """From Hadoop's text for many FileStatus objects; asking for each field is far slower."""
+    return sorted(
+        Entry(uri, folder == "true", int(size or 0), int(modified))
+        for uri, folder, size, modified in _STATUS.findall(statuses)
+    )
+
+
+def literal(uri: str) -> str:
+    """The URI as a glob that matches only itself. Spark takes every input path as a glob.
+
+    >>> print(literal("file:/news[2026].parquet"))
+    file:/news\\[2026\\].parquet
+    """
+    return re.sub(r"([\\*?\[\]{}])", r"\\\1", uri)
+
+
+class Location(ABC):
+    def __init__(self, session: Session, uri: str) -> None:
+        self.session, self.uri = session, uri
+
+    @staticmethod
+    def of(session: Session, path: str) -> "Location":
+        if not path.strip():
+            raise InputError("A path is empty. If it comes from a variable, check that it is set.")
+        if not _SCHEME.match(path) and session.default_file_system.startswith("file:"):
+            path = f"file:{Path(path).expanduser().absolute()}"
+        if path.startswith("file:"):
+            return _Local(session, "file:" + os.path.realpath("/" + path[5:].lstrip("/")))
+        try:
+            unqualified = _Hadoop(session, path)
+            return _Hadoop(session, unqualified.system.makeQualified(unqualified.path).toString())
+        except Py4JJavaError as error:
+            raise InputError(f"Cannot reach {path}: {error.java_exception.getMessage()}") from None
+
+    def __truediv__(self, name: str) -> Self:
+        return self.at(f"{self.uri.rstrip('/')}/{name}")
+
+    def __str__(self) -> str:
+        return self.uri.removeprefix("file:")
+
+    def at(self, uri: str) -> Self:
+        return type(self)(self.session, uri)
+
+    @property
+    def name(self) -> str:
+        return self.uri.rpartition("/")[2]
+
+    @property
+    def parent(self) -> Self:
+        return self.at(self.uri.rpartition("/")[0] + "/")
+
+    def exists(self) -> bool:
+        return self.entry() is not None
+
+    def contains(self, other: "Location") -> bool:
+        """Is `other` this location or inside it, by whichever link or mount it is reached?"""
+        return f"{other.resolved().rstrip('/')}/".startswith(f"{self.resolved().rstrip('/')}/")
+
+    def read_bytes(self) -> bytes:
+        with self.reading() as path:
+            return path.read_bytes()
+
+    def write_bytes(self, data: bytes) -> None:
+        with self.writing() as path:
+            path.write_bytes(data)
+
+    @abstractmethod
+    def entry(self) -> Entry | None: ...
+
+    @abstractmethod
+    def children(self) -> list[Entry]: ...
+
+    @abstractmethod
+    def matches(self) -> list[Entry]:
+        """What this location matches as a glob."""
+
+    @abstractmethod
+    def resolved(self) -> str: ...
+
+    @abstractmethod
+    def make_folder(self) -> None: ...
+
+    @abstractmethod
+    def delete(self) -> None: ...
+
+    @abstractmethod
+    def move_to(self, target: "Location") -> bool:
+        """Rename in one step. False if this is gone, or if `target` is there and not empty."""
+
+    @abstractmethod
+    @contextmanager
+    def reading(self) -> Iterator[Path]:
+        """This file or folder on the local disk, under the same name."""
+
+    @abstractmethod
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        """A local path. The file or folder that is made there ends up here."""
+
+
+class _Local(Location):
+    """Without its native library Hadoop starts a process for each local file, and may rename by
+    copying, so the operating system is asked directly."""
+
+    @property
+    def path(self) -> Path:
+        return Path(str(self))
+
+    def entry(self) -> Entry | None:
+        return _local_entry(self.path) if self.path.exists() else None
+
+    def children(self) -> list[Entry]:
+        return sorted(filter(None, map(_local_entry, self.path.iterdir())))
+
+    def matches(self) -> list[Entry]:
+        return sorted(filter(None, (_local_entry(Path(path)) for path in glob(str(self)))))  # noqa: PTH207
+
+    def resolved(self) -> str:
+        return f"file:{self.path.resolve()}"
+
+    def make_folder(self) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+
+    def delete(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    def move_to(self, target: Location) -> bool:
+        try:
+            self.path.rename(str(target))
+        except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENOTEMPTY, errno.EEXIST):
+                return False
+            raise
+        return True
+
+    @contextmanager
+    def reading(self) -> Iterator[Path]:
+        yield self.path
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        yield self.path
+
+
+def _local_entry(path: Path) -> Entry | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:  # Another run may be tidying the same folder.
+        return None
+    return Entry(f"file:{path}", path.is_dir(), status.st_size, status.st_mtime_ns // 10**6)
+
+
+class _Hadoop(Location):
+    @cached_property
+    def _package(self) -> Any:
+        return self.session.jvm.org.apache.hadoop.fs
+
+    @cached_property
+    def path(self) -> Any:
+        return self._package.Path(self.uri)
+
+    @cached_property
+    def system(self) -> Any:
+        return self.path.getFileSystem(self.session.hadoop_configuration)
+
+    def entry(self) -> Entry | None:
+        if not self.system.exists(self.path):
+            return None
+        return parse_entries(self.system.getFileStatus(self.path).toString())[0]
+
+    def children(self) -> list[Entry]:
+        return self._entries(self.system.listStatus(self.path))
+
+    def matches(self) -> list[Entry]:
+        return self._entries(self.system.globStatus(self.path))
+
+    def resolved(self) -> str:
+        if self.path.isRoot() or self.exists():
+            uri = self.system.resolvePath(self.path).toString()
+            return Location.of(self.session, uri).uri
+        parent = self.at(self.path.getParent().toString())
+        return f"{parent.resolved().rstrip('/')}/{self.name}"
+
+    def make_folder(self) -> None:
+        if not (self.exists() or self.system.mkdirs(self.path)):
+            raise OSError(f"Cannot make the folder {self}")
+
+    def delete(self) -> None:
+        self.system.delete(self.path, True)
+
+    def move_to(self, target: Location) -> bool:
+        # FileSystem.rename would nest this inside an existing target, and report success.
+        configuration = self.session.hadoop_configuration
+        context = self._package.FileContext.getFileContext(self.path.toUri(), configuration)
+        rename = self._package.Options.Rename
+        destination = self._package.Path(target.uri)
+        try:
+            if target.exists() and not target.children():
+                self.system.delete(destination, False)
+            context.rename(self.path, destination, self.session.java_array(rename, rename.NONE))
+        except Py4JJavaError:
+            if target.exists() or not self.exists():
+                return False
+            raise
+        return True
+
+    @contextmanager
+    def reading(self) -> Iterator[Path]:
+        with self._local_twin() as (path, twin):
+            self.system.copyToLocalFile(False, self.path, twin, True)
+            yield path
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        with self._local_twin() as (path, twin):
+            yield path
+            self.system.copyFromLocalFile(False, True, twin, self.path)
+
+    @contextmanager
+    def _local_twin(self) -> Iterator[tuple[Path, Any]]:
+        with TemporaryDirectory(prefix="pulib-") as folder:
+            path = Path(folder, self.name)
+            yield path, self._package.Path(f"file:{path}")
+
+    def _entries(self, statuses: Any) -> list[Entry]:
+        return (
+            parse_entries(self.session.jvm.java.util.Arrays.toString(statuses)) if statuses else []
+        )

@@ -1,0 +1,165 @@
+"""Start Spark. Only this module touches `sparkContext` and the JVM, which Spark Connect lacks."""
+
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import psutil
+from pyspark import AccumulatorParam, Broadcast, SparkConf, SparkContext
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import DataFrame, SparkSession
+
+from pulib.errors import InputError
+from pulib.spark.java import check_java
+
+# Each of these holds only where the submitted configuration is silent.
+_DEFAULTS = {
+    "spark.app.name": "pulib",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
+    "spark.sql.execution.arrow.maxBytesPerBatch": "16m",
+    "spark.sql.execution.pyspark.udf.faulthandler.enabled": "true",
+    "spark.sql.files.openCostInBytes": "256k",
+    "spark.sql.legacy.parquet.nanosAsLong": "true",
+    "spark.sql.parquet.columnarReaderBatchSize": "512",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+    "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+}
+_LOCAL_DEFAULTS = {
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+}
+_DRIVER_MEMORY_SHARE = 0.3
+
+
+class Session:
+    def __init__(self, spark: SparkSession) -> None:
+        if ".connect." in type(spark).__module__:
+            raise _connect_refusal()
+        self.spark = spark
+        self._context = spark.sparkContext
+
+    @property
+    def cores(self) -> int:
+        return self._context.defaultParallelism
+
+    @property
+    def jvm(self) -> Any:
+        return self._context._jvm
+
+    @cached_property
+    def hadoop_configuration(self) -> Any:
+        return self._context._jsc.hadoopConfiguration()
+
+    @cached_property
+    def default_file_system(self) -> str:
+        return self.hadoop_configuration.get("fs.defaultFS")
+
+    def java_array(self, kind: Any, *items: Any) -> Any:
+        array = self._context._gateway.new_array(kind, len(items))  # type: ignore[union-attr]
+        for index, item in enumerate(items):
+            array[index] = item
+        return array
+
+    def broadcast(self, value: Any) -> Broadcast:
+        return self._context.broadcast(value)
+
+    def accumulator(self, merge: Callable[[Any, Any], Any]) -> Any:
+        """A value that tasks add to, and that is None until one does."""
+        return self._context.accumulator(None, _Merging(merge))
+
+    def tasks(self) -> tuple[int, int]:
+        """The finished tasks of the running stages, and all of their tasks."""
+        tracker = self._context.statusTracker()
+        stages = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds())))
+        return sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages)
+
+    def describe_scanned_files(self, frame: DataFrame) -> str | None:
+        """Hadoop's description of the files that are left once partitions are pruned.
+
+        `inputFiles` ignores pruning. None if `frame` reads anything but plain files.
+        """
+        leaves = frame._jdf.queryExecution().sparkPlan().collectLeaves()
+        descriptions = []
+        for scan in map(leaves.apply, range(leaves.size())):
+            if scan.getClass().getSimpleName() != "FileSourceScanExec":
+                return None
+            listing = (
+                scan.relation().location().listFiles(scan.partitionFilters(), scan.dataFilters())
+            )
+            descriptions.append(listing.toString())
+        return "".join(descriptions)
+
+    def partitions(self, frame: DataFrame) -> int:
+        return frame.rdd.getNumPartitions()
+
+
+class _Merging(AccumulatorParam):
+    def __init__(self, merge: Callable[[Any, Any], Any]) -> None:
+        self.merge = merge
+
+    def zero(self, value: Any) -> None:
+        return None
+
+    def addInPlace(self, left: Any, right: Any) -> Any:
+        if left is None or right is None:
+            return right if left is None else left
+        return self.merge(left, right)
+
+
+@contextmanager
+def open_session(verbose: bool = False) -> Iterator[Session]:
+    """The running session, the one that spark-submit configured, or else a new local one."""
+    if active := SparkSession.getActiveSession():
+        yield Session(active)
+        return
+    if "SPARK_REMOTE" in os.environ:
+        raise _connect_refusal()
+    if "PYSPARK_GATEWAY_PORT" not in os.environ and SparkContext._gateway is None:
+        _launch_local(verbose)
+    spark = _configured(verbose)
+    try:
+        yield Session(spark)
+    finally:
+        spark.stop()
+
+
+def _launch_local(verbose: bool) -> None:
+    check_java()
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
+    megabytes = max(1024, int(psutil.virtual_memory().total * _DRIVER_MEMORY_SHARE) >> 20)
+    conf = SparkConf(loadDefaults=False).setMaster("local[*]")
+    conf.set("spark.driver.memory", f"{megabytes}m")
+    output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    SparkContext._ensure_initialized(gateway=launch_gateway(conf, output))
+
+
+def _configured(verbose: bool) -> SparkSession:
+    SparkContext._ensure_initialized()
+    conf = SparkConf()
+    local = conf.get("spark.master", "local").startswith("local")
+    defaults = _DEFAULTS | (_LOCAL_DEFAULTS if local else {})
+    if local:
+        # Otherwise the workers would be whichever python3 is first on the PATH.
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    if not verbose:
+        defaults["spark.log.level"] = "OFF"
+        for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger", "py4j"):
+            logging.getLogger(name).disabled = True
+    for key, value in defaults.items():
+        conf.setIfMissing(key, value)
+    return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def _connect_refusal() -> InputError:
+    return InputError(
+        "pulib needs broadcasts and Hadoop's file systems, which Spark Connect does not offer. "
+        "Use a classic Spark session: unset SPARK_REMOTE, or run the job with spark-submit."
+    )

@@ -1,0 +1,69 @@
+"""Tokenized documents, with the columns that travel beside them to the output."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from pulib.text.tokenizer import Tokenizer
+from pulib.text.vocabulary import TermCounts
+
+LEAD_CHARACTERS = 160
+_BLOCK_BYTES = 12_000_000
+_ROW_BYTES = 600  # So that a block of tiny texts ends too.
+
+
+@dataclass(frozen=True)
+class Documents:
+    rows: pa.Table  # The input's columns, with `lead`, the start of the text, in place of `text`.
+    counted: TermCounts
+
+    @staticmethod
+    def of(table: pa.Table, tokenizer: Tokenizer, leads: bool) -> "Documents":
+        texts = table["text"].to_pylist()
+        length = LEAD_CHARACTERS if leads else 0
+        lead = pa.array([(text or "")[:length] for text in texts], pa.string())
+        rows = table.drop_columns("text").append_column("lead", lead)
+        return Documents(rows, tokenizer.count(texts))
+
+    @staticmethod
+    def stack(parts: list["Documents"]) -> "Documents":
+        rows = pa.concat_tables([part.rows for part in parts], promote_options="default")
+        return Documents(rows, TermCounts.stack([part.counted for part in parts]))
+
+    def __add__(self, other: "Documents") -> "Documents":
+        return Documents.stack([self, other])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def without_leads(self) -> "Documents":
+        rows = self.rows.drop_columns("lead").append_column("lead", pa.repeat("", len(self)))
+        return Documents(rows, self.counted)
+
+    def take(self, rows: np.ndarray) -> "Documents":
+        return Documents(self.rows.take(rows), self.counted.take(rows))
+
+
+def regroup(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """Batches of any size as tables of about the size that the tokenizer takes at once."""
+    return gather(
+        batches, lambda batch: batch["text"].nbytes + _ROW_BYTES * len(batch), _BLOCK_BYTES
+    )
+
+
+def gather(
+    batches: Iterable[pa.RecordBatch], size_of: Callable[[pa.RecordBatch], int], size: int
+) -> Iterator[pa.Table]:
+    """Runs of batches, each just reaching `size`, as tables that are never empty."""
+    pending: list[pa.RecordBatch] = []
+    reached = 0
+    for batch in filter(len, batches):
+        pending.append(batch)
+        reached += size_of(batch)
+        if reached >= size:
+            yield pa.Table.from_batches(pending)
+            pending, reached = [], 0
+    if pending:
+        yield pa.Table.from_batches(pending)
