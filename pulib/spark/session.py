@@ -36,6 +36,9 @@ _LOCAL_DEFAULTS = {
     "spark.ui.enabled": "false",
 }
 _DRIVER_MEMORY_SHARE = 0.3
+# The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
+# more from MeCab's cores than they give back.
+_LOCAL_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -XX:ReservedCodeCacheSize=256m"
 
 
 class Session:
@@ -137,6 +140,7 @@ def _launch_local(verbose: bool) -> None:
     megabytes = max(1024, int(psutil.virtual_memory().total * _DRIVER_MEMORY_SHARE) >> 20)
     conf = SparkConf(loadDefaults=False).setMaster("local[*]")
     conf.set("spark.driver.memory", f"{megabytes}m")
+    conf.set("spark.driver.defaultJavaOptions", _LOCAL_JAVA_OPTIONS)
     output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     SparkContext._ensure_initialized(gateway=launch_gateway(conf, output))
 
