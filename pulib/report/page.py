@@ -1,0 +1,44 @@
+"""Fill a command's template with its record."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from pulib.report import charts, figures, groups, words
+
+
+def render(record: dict[str, Any]) -> str | None:
+    """The page for a run, or None if its command has no report."""
+    templates, name = _templates(), record["command"].replace(" ", "_") + ".html"
+    if name not in templates.list_templates():
+        return None
+    return templates.get_template(name).render(record)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("pulib.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals |= {"charts": charts, "groups": groups}
+    templates.filters |= {
+        "number": figures.number,
+        "percent": figures.percent,
+        "decimal": figures.decimal,
+        "text": words.text,
+        "snippet": words.snippet,
+        "about": _about,
+    }
+    return templates
+
+
+def _about(warnings: list[str], topic: str) -> list[str]:
+    """A topic's warnings begin with its name."""
+    start = f"{topic}: "
+    return [warning.removeprefix(start) for warning in warnings if warning.startswith(start)]
