@@ -12,7 +12,7 @@ _PATTERNS = {
     "method": ["We propose {} for {}.", "This paper presents {} on {}."],
     "result": ["Experiments show that {} beats {}.", "Our {} improves {}."],
 }
-_NOUNS = [start + end for start in ("ba", "ko", "mi", "tu", "re") for end in "dfglmnpr"]
+_NOUNS = [start + end for start in ("ba", "ko", "mi", "tu", "zo") for end in "dfglmnpr"]
 
 
 def abstracts(count, seed=0):

@@ -12,14 +12,13 @@ from pulib.learn.sentences.data import Sentences
 from pulib.learn.sentences.methods import RoleScorer
 from pulib.learn.sentences.paper import ClueScorer
 from pulib.model.archive import Archive, flatten
+from pulib.settings.sentences import BUILT_IN_MODELS
 from pulib.text.phrases import Phrases, is_japanese
 from pulib.text.recipe import Recipe
 from pulib.text.sentences import plain
 from pulib.text.tokenizer import Tokens
 
-BUILT_IN = {
-    name: Path(__file__).with_name("builtin") / name for name in ("problem-en", "problem-ja")
-}
+BUILT_IN = {name: Path(__file__).with_name("builtin") / name for name in BUILT_IN_MODELS}
 _KIND = "sentences"
 _JAPANESE_SHARE = 0.3  # Of a document's words. Either language may quote the other.
 _LEAST_LANGUAGE_SHARE = 0.02

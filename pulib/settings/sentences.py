@@ -4,14 +4,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from pulib.settings.base import Settings, flag
+from pulib.settings.base import flag
+from pulib.settings.learning import SeedSettings
+
+BUILT_IN_MODELS = ("problem-en", "problem-ja")
 
 Learner = Literal["naive-bayes", "svm"]
 ClueSet = Literal["all", "association", "positive", "negative", "both"]
 ClueScope = Literal["list", "sentence"]
 
 
-class ClueLearnerSettings(Settings):
+class ClueLearnerSettings(SeedSettings):
     """What the paper's learners take, whichever words they see."""
 
     alpha: float = 0.0
@@ -22,9 +25,6 @@ class ClueLearnerSettings(Settings):
 
     clue_scope: ClueScope = "list"
     """Keep one list of 2N clue words, or the best 2N within each sentence."""
-
-    seed: int = Field(0, ge=0, lt=2**32)
-    """Seeds every sample and fold."""
 
 
 class RoleSettings(ClueLearnerSettings):

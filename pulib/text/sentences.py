@@ -11,15 +11,15 @@ _LATIN = "A-Za-zＡ-Ｚａ-ｚ"
 _BRACKETS = ("「」", "『』", "（）", "()", "“”")
 _LONGEST_ASIDE = 200  # Past this, a bracket is taken to be unclosed.
 _ABBREVIATIONS = (
-    "al approx ca cf ch co dr eg eq eqn eqs fig figs ie inc incl jr ltd mr mrs pp prof ref refs "
-    "resp sec sect sp spp viz vol vs"
+    "al approx ca cf ch co dr eg eq eqn eqs fig figs FIG ie inc incl jr ltd mr mrs pp prof ref "
+    "refs resp sec sect sp spp viz vol vs"
 )
 
 
 def _not_after(words: str) -> str:
     """Look-behinds for a stop that follows none of the words. Each must have one width."""
-    by_length = groupby(sorted(words.split(), key=len), len)
-    return "".join(rf"(?<!(?<![A-Za-z])(?i:{'|'.join(same)}).)" for _, same in by_length)
+    by_length = groupby(sorted(f"{words} {words.title()}".split(), key=len), len)
+    return "".join(rf"(?<!(?<![A-Za-z])(?:{'|'.join(same)}).)" for _, same in by_length)
 
 
 _OPENERS, _CLOSERS = map("".join, zip(*_BRACKETS, strict=True))

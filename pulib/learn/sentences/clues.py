@@ -30,6 +30,15 @@ class Clues:
         seen = self.ranks != UNSEEN
         return seen & self._at_an_end(self.ranks, seen.sum()) if self.scope == "list" else seen
 
+    @property
+    def clue_count(self) -> int | None:
+        """The paper's N. None if every word is kept."""
+        return (
+            None
+            if self.top == len(self.ranks) and not self.bottom
+            else (self.top + self.bottom) // 2
+        )
+
     def keep(self, counts: csr_array) -> csr_array:
         """The counts of the clue words alone."""
         counts = _keep_entries(counts, self.words[counts.indices])

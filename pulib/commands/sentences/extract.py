@@ -1,0 +1,95 @@
+"""`pulib sentences extract`: one streaming pass from documents to sentences and their roles."""
+
+from dataclasses import replace
+
+from pyspark.sql import functions as F
+
+from pulib.commands.console import Console
+from pulib.commands.findings import census_counts, counts_line, highlights
+from pulib.commands.reading import layout_of
+from pulib.commands.run import Record, Run, job
+from pulib.commands.sentences.labelled import refuse_tokens
+from pulib.errors import InputError, QualityGateError
+from pulib.model.sentences import BUILT_IN, SentenceModel
+from pulib.settings.sentence_commands import ExtractSettings
+from pulib.spark.dataset import Dataset
+from pulib.spark.sentences import COLUMNS, RoleTally, SentenceTally, write_sentences
+from pulib.text.recipe import Recipe
+
+_MOST_UNSCORED = 0.5
+
+
+def _summarize(console: Console, record: Record) -> None:
+    console.say("", counts_line(record), f"They hold {record['counts']['sentences']:,} sentences.")
+    for name, role in record["roles"].items():
+        console.say(
+            "", f"{name}: {role['flagged']:,} sentences, in {role['documents']:,} documents."
+        )
+        console.say(
+            *(f"  {each['id']}: {each['text']}" for each in role["surest"][:3] if each["text"])
+        )
+
+
+@job("sentences extract", _summarize)
+def extract(run: Run, settings: ExtractSettings) -> Record:
+    with run.stage("read"):
+        model = _load(run, settings.model)
+        documents = _open(run, settings, model.recipe)
+
+    with run.stage("extract"):
+        tally = write_sentences(documents, model, run.folder / "sentences", settings.only_positive)
+
+    _check_language(run, tally)
+    counts = {"sentences": tally.sentences, "other_language": tally.foreign}
+    roles = zip(model.roles.items(), tally.roles, strict=True)
+    return {
+        "method": model.method,
+        "tokenizer": model.recipe.to_json(),
+        "counts": census_counts(run, tally.census) | counts,
+        "roles": {
+            name: _describe(counted, scorer.threshold, settings.snippets)
+            for (name, scorer), counted in roles
+        },
+    }
+
+
+def _load(run: Run, name: str) -> SentenceModel:
+    if name in BUILT_IN:
+        return SentenceModel.load(BUILT_IN[name], name)
+    with run.files["model"].reading() as folder:
+        return SentenceModel.load(folder, name)
+
+
+def _open(run: Run, settings: ExtractSettings, recipe: Recipe) -> Dataset:
+    """Text columns are joined by a blank line, so that a title is a sentence of its own."""
+    refuse_tokens(run.inputs["input"])
+    kept, (first, *others) = list(dict.fromkeys(settings.keep)), settings.text_column
+    if clashes := [name for name in kept if name.lower() in ("id", *COLUMNS)]:
+        raise InputError(f"--keep {clashes[0]} would clash with a column of the output. Rename it.")
+    layout = replace(layout_of(settings, kept + others), text=[first])
+    rows = run.inputs["input"].read(layout, run.scratch)
+    later = rows.frame.columns[2 + len(kept) :]
+    parts = [F.coalesce(F.col(name).cast("string"), F.lit("")) for name in ("text", *later)]
+    joined = rows.frame.withColumn("text", F.concat_ws("\n\n", *parts)).drop(*later)
+    return Dataset.of_text(replace(rows, frame=joined), kept, recipe, leads=False)
+
+
+def _check_language(run: Run, tally: SentenceTally) -> None:
+    documents, empty = tally.census.documents, tally.census.empty
+    if documents and empty == documents:
+        raise QualityGateError("Nothing is published. No row has any text. Check --text-column.")
+    said = (
+        f"{tally.foreign:,} of {documents:,} documents are in a language that the model never saw"
+    )
+    if tally.foreign > _MOST_UNSCORED * (documents - empty):
+        raise QualityGateError(
+            f"Nothing is published. {said}. Give another --model, or leave them out with --where."
+        )
+    if tally.foreign:
+        run.warn(f"{said}. Their sentences have no score.")
+
+
+def _describe(tally: RoleTally, threshold: float, snippets: bool) -> Record:
+    surest = [each if snippets else each | {"text": ""} for each in highlights(tally.surest)]
+    counts = {"flagged": tally.flagged, "documents": tally.documents}
+    return {**counts, "threshold": threshold, "surest": surest}

@@ -1,0 +1,160 @@
+"""Read a table of labelled sentences onto the driver."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from pulib.commands.examples import MAX_EXAMPLES, names_in
+from pulib.commands.reading import choose_recipe, layout_of
+from pulib.commands.run import Record, Run
+from pulib.commands.sentences.votes import Labelled, Vote, count_votes
+from pulib.errors import InputError
+from pulib.model.sentences import Prose
+from pulib.settings.sentence_commands import LabelledSettings
+from pulib.spark.dataset import checked_texts
+from pulib.spark.inputs import Input, collect
+from pulib.spark.sources import ROW
+from pulib.spark.token_store import TokenStore
+from pulib.text.recipe import Recipe
+
+MAX_ROLES = 50
+_SEPARATOR = re.compile("[,;|、，；]")
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LabelledProse:
+    recipe: Recipe
+    prose: Prose
+    roles: dict[str, np.ndarray]  # Which sentences have each role; the commonest role first.
+
+    def role(self, name: str) -> np.ndarray:
+        if name not in self.roles:
+            raise InputError(
+                f"No sentence has the role {name!r}. Give --role one of: {', '.join(self.roles)}."
+            )
+        return self.roles[name]
+
+    def counts(self) -> Record:
+        documents = self.prose.documents
+        return {"documents": int(documents[-1]) + 1, "sentences": len(documents)}
+
+
+def read_labelled(run: Run, settings: LabelledSettings) -> LabelledProse:
+    refuse_tokens(run.inputs["input"])
+    recipe = choose_recipe(run, settings, "input")
+    sentences = count_votes(_votes(run, settings))
+    if settings.voter_column and all(each.voters == 1 for each in sentences):
+        run.warn("No sentence has more than one voter, so every vote stands.")
+    documents = pd.factorize(pd.Series([each.document for each in sentences]), sort=True)[0]
+    order = np.argsort(documents, kind="stable")
+    sentences = [sentences[row] for row in order]
+    roles = _roles(sentences, settings.label_column)
+    prose = Prose.of((each.text for each in sentences), documents[order], recipe)
+    return LabelledProse(recipe, prose, roles)
+
+
+def refuse_tokens(source: Input) -> None:
+    if TokenStore.at(source):
+        raise InputError(f"{source.name} is a token store, which has no sentences. Give the text.")
+
+
+def _votes(run: Run, settings: LabelledSettings) -> list[Vote]:
+    """In reading order."""
+    rows = _read_rows(run, settings)
+    written = [row for row in rows if row["text"].strip()]
+    if len(written) < len(rows):
+        run.warn(f"{len(rows) - len(written):,} rows have no text, and are left out.")
+    for kind in ("document", "position", "voter", "sentence"):
+        _refuse_gaps(written, kind)
+    if written and written[0]["document"] is None:
+        run.warn(
+            "No column names the documents, so each sentence stands alone. See --document-column."
+        )
+    return [_vote(row) for row in sorted(written, key=_reading_order)]
+
+
+def _read_rows(run: Run, settings: LabelledSettings) -> list[Row]:
+    """With `id` as the row's place in its file, and None for each column that is not there."""
+    named = {
+        "roles": settings.label_column,
+        "document": settings.document_column,
+        "position": settings.position_column,
+        "voter": settings.voter_column,
+        "sentence": settings.id_column,
+    }
+    required = {kind: column for kind, column in named.items() if column}
+    usual = {"document": "doc_id", "position": "position"}
+    optional = {kind: column for kind, column in usual.items() if kind not in required}
+    layout = layout_of(settings, list(required.values()))
+    layout = replace(layout, id=None, usual_id=ROW, optional=list(optional.values()))
+    source = run.inputs["input"]
+    table = collect(source.read(layout, run.scratch), MAX_EXAMPLES, source.name)
+    if table is None:
+        raise InputError(f"{source.name} has no rows. Give it labelled sentences.")
+    table = pa.Table.from_batches(checked_texts(iter(table.to_batches())))
+    rows = table.rename_columns(["id", "text", *required, *optional]).to_pylist()
+    return [dict.fromkeys(named) | _without_blanks(row) for row in rows]
+
+
+def _without_blanks(row: Row) -> Row:
+    blank = [kind for kind, cell in row.items() if cell == "" or pd.isna(cell) is True]
+    return row | dict.fromkeys(blank) | {"text": row["text"]}
+
+
+def _refuse_gaps(rows: list[Row], kind: str) -> None:
+    gaps = [row["id"] for row in rows if row[kind] is None]
+    if 0 < len(gaps) < len(rows):
+        raise InputError(
+            f"{len(gaps):,} rows name no {kind}, such as {min(gaps)}, though the others do. "
+            "Fill in every row."
+        )
+
+
+def _reading_order(row: Row) -> tuple[float, str, int]:
+    file, _, number = row["id"].rpartition(":")
+    if not file and row["document"] is not None and row["position"] is None:
+        raise InputError("A table's rows have no order. Give --position-column.")
+    return _position(row), file, int(number) if file else 0
+
+
+def _position(row: Row) -> float:
+    try:
+        return math.inf if row["position"] is None else float(row["position"])
+    except (TypeError, ValueError):
+        raise InputError(
+            f"The position of {row['id']} is {row['position']!r}. Give --position-column numbers."
+        ) from None
+
+
+def _vote(row: Row) -> Vote:
+    sentence = str((_position(row), row["text"]) if row["sentence"] is None else row["sentence"])
+    document = sentence if row["document"] is None else str(row["document"])
+    return Vote(document, sentence, row["text"], str(row["voter"]), _role_names(row["roles"]))
+
+
+def _role_names(cell: Any) -> list[str]:
+    """
+    >>> _role_names("purpose; method"), _role_names('["a, b"]'), _role_names(None)
+    (['purpose', 'method'], ['a, b'], [])
+    """
+    is_plain = isinstance(cell, str) and not cell.startswith("[")
+    return names_in(_SEPARATOR.split(cell) if is_plain else cell)
+
+
+def _roles(sentences: list[Labelled], column: str) -> dict[str, np.ndarray]:
+    counts = Counter(role for each in sentences for role in each.roles)
+    if not 0 < len(counts) <= MAX_ROLES:
+        raise InputError(
+            f"The column {column!r} gives sentences {len(counts):,} roles, where 1 to {MAX_ROLES} "
+            "are expected. Check --label-column."
+        )
+    names = sorted(counts, key=lambda role: (-counts[role], role))
+    return {role: np.array([role in each.roles for each in sentences]) for role in names}
