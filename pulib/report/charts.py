@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 import leather
 from markupsafe import Markup
 
-from pulib.report import figures, words
+from pulib.report import words
 
 Point = tuple[float, float | None]  # A line has a gap where y is None.
 
 _WIDTH, _HEIGHT = 410, 170  # Of the area inside the axes.
-_LEFT, _TOP, _RIGHT, _BOTTOM = 56, 22, 26, 50
+_LEFT, _TOP, _RIGHT, _BOTTOM = 50, 28, 26, 48
 _COLOURS = 6  # style.css has series-0 to series-5.
 _MOST_LABELS = 6
 
@@ -57,7 +57,7 @@ class _Plot:
         self.svg.append(leather.Axis().to_svg(_WIDTH, _HEIGHT, y, "left"))
         self.svg.append(leather.Axis().to_svg(_WIDTH, _HEIGHT, x, "bottom"))
         self._write(x_name, "x-name", _WIDTH / 2, _HEIGHT + 42)
-        self._write(y_name, "y-name", 8 - _LEFT, -11)
+        self._write(y_name, "y-name", -_LEFT, -14)
 
     def draw(self, name: str, points: Sequence[Point], style: str, dots: bool = False) -> None:
         if all(y is None for _, y in points):
@@ -73,7 +73,7 @@ class _Plot:
         if value is not None:
             x = self.x.project(value, 0, _WIDTH)
             ElementTree.SubElement(self.svg, "path", {"class": "rule", "d": f"M {x} 0 V {_HEIGHT}"})
-            self.legend[f"{name} {figures.decimal(value)}"] = "rule"
+            self.legend[f"{name} {round(value, 2):zg}"] = "rule"
 
     def html(self) -> Markup:
         self.svg.set("aria-label", f"{', '.join(self.legend)}, by {self.x_name}")
@@ -116,10 +116,19 @@ def against(rows: Sequence[Mapping[str, float]], x: str, y: str) -> list[Point]:
     return sorted(((row[x], row[y]) for row in rows), key=lambda point: point[0])
 
 
-def precision_and_recall(curve: Mapping[str, list[float]], threshold: float | None) -> Markup:
-    measures = {"Precision": curve["precision"], "Recall": curve["recall"]}
-    series = {name: zip(curve["thresholds"], ys, strict=True) for name, ys in measures.items()}
-    return lines(series, "Threshold", shares=True, dots=False, rule=("Threshold", threshold))
+def precision_and_recall(
+    curve: Mapping[str, list[float]], scores: list[float], threshold: float | None
+) -> Markup:
+    """Over the span of `scores`, so that it lines up with their histogram."""
+    x = _Scale(scores)
+    low, *_, high = x.ticks()
+    plot = _Plot(x, _share_scale(1), "Threshold", "Estimated")
+    for number, name in enumerate(("precision", "recall")):
+        points = zip(curve["thresholds"], curve[name], strict=True)
+        shown = [point for point in points if low <= point[0] <= high]
+        plot.draw(name.capitalize(), shown, f"line series-{number}")
+    plot.rule("Threshold", threshold)
+    return plot.html()
 
 
 def histogram(counts: Mapping[str, list[float]], threshold: float | None) -> Markup:

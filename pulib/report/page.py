@@ -1,5 +1,6 @@
 """Fill a command's template with its record."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -32,8 +33,10 @@ def _templates() -> Environment:
         "percent": figures.percent,
         "decimal": figures.decimal,
         "text": words.text,
+        "message": words.message,
         "snippet": words.snippet,
         "about": _about,
+        "pick": _pick,
     }
     return templates
 
@@ -42,3 +45,8 @@ def _about(warnings: list[str], topic: str) -> list[str]:
     """A topic's warnings begin with its name."""
     start = f"{topic}: "
     return [warning.removeprefix(start) for warning in warnings if warning.startswith(start)]
+
+
+def _pick(records: Iterable[dict[str, Any]], field: str, name: str) -> list[Any]:
+    """Jinja's `map(attribute=...)` would split a user's name at its dots."""
+    return [record[field].get(name) for record in records]

@@ -23,6 +23,15 @@ def text(value: object) -> Markup:
     return snippet(str(value), ())
 
 
+def message(value: str) -> Markup:
+    """A warning, whose commands stand in backticks.
+
+    >>> print(message("Try `pulib review`."))
+    <bdi>Try <code>pulib review</code>.</bdi>
+    """
+    return Markup(re.sub("`(pulib [a-z ]+)`", r"<code>\1</code>", str(text(value))))
+
+
 def snippet(value: str, terms: Iterable[str]) -> Markup:
     """
     >>> print(snippet("A Star starts", ["star"]))
@@ -36,9 +45,10 @@ def snippet(value: str, terms: Iterable[str]) -> Markup:
 
 def _marked(value: str, terms: Iterable[str]) -> Markup:
     letters = _letters(value)
-    folded = [unicodedata.normalize("NFKC", letter).lower() for letter in letters]
+    folded = [unicodedata.normalize("NFKC", letter).casefold() for letter in letters]
     origins = [index for index, letter in enumerate(folded) for _ in letter]
-    clues = {origins[place] for term in terms for place in _places(term, "".join(folded))}
+    searched = "".join(folded)
+    clues = {origins[place] for term in terms for place in _places(term.casefold(), searched)}
     runs = groupby(enumerate(letters), lambda each: each[0] in clues)
     return Markup().join(
         Markup("<mark>{}</mark>" if is_clue else "{}").format("".join(each for _, each in run))
