@@ -17,6 +17,7 @@ from pulib import __version__
 from pulib.errors import InputError, PulibError
 from pulib.settings import commands, sentence_commands
 from pulib.settings.base import Settings, flag
+from pulib.settings.evaluate import EvaluateSettings
 
 # Each command is the function of its name in the module of its name, imported only to be run.
 COMMANDS: dict[str, type[Settings]] = {
@@ -25,6 +26,7 @@ COMMANDS: dict[str, type[Settings]] = {
     "score": commands.ScoreSettings,
     "tokenize": commands.TokenizeSettings,
     "terms": commands.TermsSettings,
+    "evaluate": EvaluateSettings,
     "sentences train": sentence_commands.TrainSettings,
     "sentences extract": sentence_commands.ExtractSettings,
     "sentences evaluate": sentence_commands.EvaluateSettings,

@@ -26,10 +26,11 @@ def open_corpus(
     settings: ColumnSettings,
     recipe: Recipe,
     usual_types: Mapping[str, str] | None = None,
+    kept: Sequence[str] = (),
 ) -> Dataset:
     """The input of the setting `name`, whether it is text or a token store."""
     keeping = settings if isinstance(settings, KeepSettings) else KeepSettings(snippets=False)
-    kept, leads = list(dict.fromkeys(keeping.keep)), keeping.snippets
+    kept, leads = list(dict.fromkeys([*kept, *keeping.keep])), keeping.snippets
     if store := TokenStore.at(run.inputs[name]):
         return store.dataset(recipe, kept, leads)
     rows = run.inputs[name].read(layout_of(settings, kept), run.scratch)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from pulib import __version__
 from pulib.commands.console import Console
 from pulib.errors import InputError
+from pulib.report import render
 from pulib.settings.run import Plain, RunSettings, Tabular
 from pulib.spark import publishing
 from pulib.spark.failures import plain_failures
@@ -143,6 +144,8 @@ def _result(run: Run, work: Callable[[], Record]) -> Record:
     if earlier:
         publishing.refuse_foreign_files(run.output, earlier)
     record = _record(run, fingerprint, work())
+    if page := render(record):
+        (run.folder / "report.html").write_bytes(page.encode())
     record["files"] = publishing.own_files(run.folder)
     text = json.dumps(record, ensure_ascii=False, allow_nan=False, indent=1)
     (run.folder / RECORD).write_bytes(text.encode())

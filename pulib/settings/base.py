@@ -9,10 +9,13 @@ from pydantic_core import ErrorDetails
 
 from pulib.errors import InputError
 
-# A repeatable setting, which may also be given as a single string.
-Strings = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
-]
+
+def as_tuple(value: Any) -> Any:
+    """A repeatable setting may also be given as a single string."""
+    return (value,) if isinstance(value, str) else value
+
+
+Strings = Annotated[tuple[str, ...], BeforeValidator(as_tuple)]
 
 
 class Settings(BaseModel):

@@ -14,6 +14,7 @@ from pyspark.sql.types import StructType
 
 from pulib.errors import InputError
 from pulib.formats import MAX_DOCUMENT_BYTES, too_large
+from pulib.learn.hashing import uniform
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents, regroup
@@ -90,6 +91,21 @@ class Dataset:
     @property
     def holds_tokens(self) -> bool:
         return "text" not in self.partitions.frame.columns
+
+    def sample(self, size: int, seed: int) -> Documents | None:
+        """At most `size` documents that have words, drawn uniformly and in random order."""
+
+        def first(documents: Documents) -> Documents:
+            counted = documents.counted
+            ranks = uniform(counted.digests.view(np.uint64), seed)
+            order = np.lexsort((documents.rows["id_hash"].to_numpy(), ranks))
+            return documents.take(order[np.diff(counted.counts.indptr)[order] > 0][:size])
+
+        read = self.read
+        drawn = self.partitions.reduce(
+            lambda batches: map(first, read(batches)), lambda a, b: first(a + b)
+        )
+        return drawn or None
 
     def pick(self, ids: Iterable[str]) -> Documents | None:
         """The documents whose id, as text, is among `ids`."""

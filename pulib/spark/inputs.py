@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import Any
 
 import pyarrow as pa
@@ -134,10 +135,9 @@ def _source(location: Location, name: str, where: str | None) -> Source:
     ]
     if not seen:
         return EmptySource(location, name)
+    suffixes = {PurePosixPath(entry.name).suffix.lower() for entry in seen}
     # Hive gives its Parquet files no suffix.
-    if any(e.name.lower().endswith(".parquet") for e in seen) or not any(
-        formats.is_readable(e.name) for e in seen
-    ):
+    if ".parquet" in suffixes or suffixes <= {"", ".parq", ".pq"}:
         return ParquetSource(location, name, where, seen)
     return FileSource(location, name, where)
 

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from pulib.errors import InputError
 from pulib.spark.session import Session
 
 _NANOSECONDS = re.compile(r"^  \w+ int64 (.+) \(TIMESTAMP\(NANOS,(true|false)\)\)", re.M)
@@ -20,9 +22,15 @@ class Footer:
     def of(session: Session, uri: str) -> "Footer":
         apache = session.jvm.org.apache
         path = apache.hadoop.fs.Path(uri)
-        footer = apache.parquet.hadoop.ParquetFileReader.readFooter(
-            session.hadoop_configuration, path
-        )
+        reader = apache.parquet.hadoop.ParquetFileReader
+        try:
+            footer = reader.readFooter(session.hadoop_configuration, path)
+        except Py4JJavaError as error:
+            cause = error.java_exception.getMessage()
+            raise InputError(
+                f"Cannot read {uri.removeprefix('file:')} as Parquet ({cause}). "
+                "Write it again, or move it away."
+            ) from None
         columns = _NANOSECONDS.findall(footer.getFileMetaData().getSchema().toString())
         return Footer(footer.getBlocks().size(), {name: utc == "true" for name, utc in columns})
 

@@ -46,6 +46,15 @@ class Dictionary:
         fixed = ["-r", os.devnull, "-d", str(self.folder), "-O", "", "-E", ""]
         return MeCab.Tagger(shlex.join([*fixed, *options]))
 
+    def check_part_of_speech(self, tag: str) -> None:
+        """A tag that no word has would silently drop every Japanese word."""
+        features = f"\0{tag.replace('-', ',')},".encode()
+        if tag.count("-") > 1 or features not in (self.folder / "sys.dic").read_bytes():
+            raise InputError(
+                f"The dictionary has no part of speech {tag!r}. "
+                "Give --pos one or two levels of a tag, such as 名詞, 動詞 or 名詞-固有名詞."
+            )
+
     def compile(self, words: Sequence[str], folder: Path) -> Path:
         """Build a user dictionary in `folder`, in which each word is a proper noun."""
         (folder / "system").symlink_to(self.folder)

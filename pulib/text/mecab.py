@@ -19,6 +19,8 @@ class Segmenter:
 
     def __init__(self, settings: TokenizerSettings) -> None:
         dictionary = Dictionary(settings.dictionary)
+        for tag in settings.pos:
+            dictionary.check_part_of_speech(tag)
         options = _output_options(settings, dictionary.base_form_field)
         # A word with a space in it could never come out as one term.
         words = {part for word in settings.user_words for part in normalize(word).split()}

@@ -1,0 +1,54 @@
+import pandas as pd
+import pytest
+
+from pulib.cli import main
+from tests.outputs import record_in, scores_in
+
+
+@pytest.fixture(scope="module")
+def store(spark, data, tmp_path_factory):
+    output = tmp_path_factory.mktemp("store") / "tokens"
+    arguments = ["--input", data / "corpus.parquet", "--keep", "kind", "--output", output]
+    assert main(["tokenize", *map(str, arguments)]) == 0
+    return output
+
+
+def test_a_store_stands_in_for_its_text(pulib, store, trained, data, tmp_path):
+    assert record_in(store)["counts"]["documents"] == 900
+    pulib(
+        "classify",
+        "--positives",
+        data / "few.parquet",
+        "--unlabeled",
+        store,
+        "--keep",
+        "kind",
+        "--output",
+        tmp_path / "a",
+    )
+    pulib("score", "--model", trained / "model", "--input", store, "--output", tmp_path / "b")
+    pd.testing.assert_frame_equal(scores_in(tmp_path / "a"), scores_in(trained))
+    pd.testing.assert_frame_equal(
+        scores_in(tmp_path / "b"), scores_in(trained).drop(columns="kind")
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (["--form", "base"], "was made with another --form"),
+        (["--dictionary", "unidic-lite"], "was made with another --dictionary"),
+        (["--keep", "date"], "Tokenize again with --keep date"),
+        (["--where", "id > 3"], "cannot filter the token store"),
+    ],
+)
+def test_a_mismatch_is_refused(pulib, store, data, tmp_path, change, message):
+    arguments = [
+        "--positives",
+        data / "few.parquet",
+        "--unlabeled",
+        store,
+        "--output",
+        tmp_path / "out",
+    ]
+    assert message in pulib("classify", *arguments, *change, status=2).err

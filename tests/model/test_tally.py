@@ -1,0 +1,38 @@
+from collections import Counter
+from functools import reduce
+from operator import add
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from scipy.stats import ks_2samp
+
+from pulib.model.census import IdSample
+from pulib.model.drift import Profile, histogram
+from pulib.model.tally import Groups
+
+
+@pytest.mark.parametrize(("limit", "tolerance"), [(100_000, 0), (4000, 0.15)])
+def test_repeated_ids_are_counted_exactly_within_the_limit(limit, tolerance):
+    rng = np.random.default_rng(0)
+    ids = rng.integers(2**64, size=50_000, dtype=np.uint64)
+    hashes = rng.permutation(np.append(ids, ids[:20_000]))
+    sample = reduce(add, (IdSample(part, 2**64 - 1, limit) for part in np.split(hashes, 35)))
+    assert sample.repeats() == pytest.approx(20_000, rel=tolerance)
+    assert len(sample.hashes) <= 2 * limit
+
+
+def test_groups_give_up_on_a_column_of_many_values():
+    few = Groups.of(pa.array(["a", "b", "a"]))
+    assert (few + few).counts == Counter(a=4, b=2)
+    assert (few + Groups.of(pa.array(map(str, range(399))))).counts is None
+
+
+@pytest.mark.parametrize("scale", [0.3, 100])
+def test_the_shift_is_the_kolmogorov_smirnov_distance(scale):
+    before, after = np.random.default_rng(0).normal([[0], [0.5]], size=(2, 2000)) * scale
+    profiles = [Profile(0.0, histogram(scores)[None]) for scores in (before, after)]
+    assert profiles[1].shift_from(profiles[0], 0) == pytest.approx(
+        ks_2samp(before, after).statistic, abs=0.01
+    )
+    assert profiles[0].share_above(0, scale) == pytest.approx(np.mean(before > scale), abs=0.01)

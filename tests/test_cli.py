@@ -1,0 +1,94 @@
+"""All that the command line does before Spark starts."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pulib import cli
+
+CLASSIFY = ["classify", "--positives", "p", "--unlabeled", "u", "--output", "o"]
+
+
+@pytest.fixture
+def parse(monkeypatch):
+    """The settings that a command line gives its command."""
+
+    def run(*arguments):
+        given = []
+        monkeypatch.setattr(cli, "resolve_name", lambda name: given.append)
+        assert cli.main(list(map(str, arguments))) == 0
+        return given[0]
+
+    return run
+
+
+def test_options_win_over_the_file(parse, tmp_path):
+    config = tmp_path / "settings.toml"
+    config.write_text(
+        'method = "pebl"\nstrong-terms = 9\nkeep = "日付"\nsnippets = false', "utf-8-sig"
+    )
+    settings = parse(*CLASSIFY, "--config", config, "--method", "hard", "--alpha", "-0.5")
+    assert (settings.method, settings.strong_terms, settings.alpha) == ("hard", 9, -0.5)
+    assert (settings.keep, settings.snippets, settings.overwrite) == (("日付",), False, False)
+
+
+def test_repeatable_options(parse):
+    settings = parse(*CLASSIFY, "--text-column", "title", "--text-column", "body")
+    assert settings.text_column == ("title", "body")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (CLASSIFY[:-2], "--output is required"),
+        (["classify", *CLASSIFY[3:]], "Give the examples"),
+        ([*CLASSIFY, "--method", "svm"], "--method 'svm' is not valid"),
+        ([*CLASSIFY, "--cost", "0"], "--cost '0' is not valid"),
+        ([*CLASSIFY, "--alpha", "nan"], "--alpha 'nan' is not valid"),
+        ([*CLASSIFY, "--encoding", "klingon"], "try utf-8, cp932"),
+        ([*CLASSIFY, "--top", "5", "--min-recall", "0.9"], "Give only one"),
+        ([*CLASSIFY, "--method", "pebl", "--min-recall", "0.9"], "pebl estimates neither"),
+        ([*CLASSIFY, "--config", "absent.toml"], "absent.toml"),
+        ([*CLASSIFY, "--colour"], "No such option"),
+    ],
+)
+def test_a_bad_setting_is_exit_2(arguments, message, capsys):
+    assert cli.main(arguments) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_an_unknown_key_is_an_error(tmp_path, capsys):
+    (tmp_path / "settings.toml").write_text('metod = "pebl"')
+    assert cli.main([*CLASSIFY, "--config", str(tmp_path / "settings.toml")]) == 2
+    assert "no setting 'metod'. Did you mean 'method'?" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", cli.COMMANDS)
+def test_every_option_has_help(command, capsys):
+    assert all(field.description for field in cli.COMMANDS[command].model_fields.values())
+    assert cli.main([*command.split(), "--help"]) == 0
+    assert "--output" in capsys.readouterr().out
+
+
+def python(code, **environment):
+    return subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True
+    )
+
+
+def test_neither_the_package_nor_its_help_imports_spark():
+    code = "import sys, pulib.cli; pulib.cli.main(['--help']); pulib.PUClassifier; print('pyspark' in sys.modules)"
+    assert python(code).stdout.endswith("False\n")
+
+
+@pytest.mark.parametrize(
+    ("environment", "message"),
+    [({"JAVA_HOME": "/nowhere"}, "Spark needs Java"), ({"SPARK_REMOTE": "local"}, "Spark Connect")],
+)
+def test_an_unfit_environment_is_exit_2(environment, message):
+    done = python(f"import sys, pulib.cli; sys.exit(pulib.cli.main({CLASSIFY}))", **environment)
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
