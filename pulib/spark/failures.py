@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
 
-from py4j.protocol import Py4JError
+from py4j.protocol import Py4JError, Py4JNetworkError
 from pyspark.errors import PySparkException
 
 from pulib.errors import InputError, PulibError
@@ -18,6 +18,7 @@ _UNREADABLE = re.compile(
 )
 _BAD_VALUE = re.compile(r"\[(?:CAST_INVALID_INPUT|CANNOT_PARSE_\w+|DIVIDE_BY_ZERO)\] (.*?\.) ")
 _CAUSE = re.compile(r"^(?:Caused by)?: (.*)", re.M)
+_JVM_GONE = "Spark's driver was stopped, or ran out of memory. Run the job again."
 
 
 @contextmanager
@@ -26,9 +27,15 @@ def plain_failures(verbose: bool = False) -> Iterator[None]:
         yield
     except (Py4JError, PySparkException) as error:
         raise explain(error) from (error if verbose else None)
+    except ConnectionError as error:
+        raise PulibError(_JVM_GONE) from (error if verbose else None)
+    except OSError as error:
+        raise PulibError(f"Cannot read or write: {error}") from (error if verbose else None)
 
 
 def explain(error: Exception) -> PulibError:
+    if isinstance(error, Py4JNetworkError):
+        return PulibError(_JVM_GONE)
     text = str(error)
     if ours := _OURS.search(text):
         return InputError(ours[1])

@@ -96,6 +96,9 @@ class Location(ABC):
         """Is `other` this location or inside it, by whichever link or mount it is reached?"""
         return f"{other.resolved().rstrip('/')}/".startswith(f"{self.resolved().rstrip('/')}/")
 
+    def is_mount_point(self) -> bool:
+        return self.uri.startswith("file:") and os.path.ismount(str(self))
+
     def read_bytes(self) -> bytes:
         with self.reading() as path:
             return path.read_bytes()

@@ -9,6 +9,7 @@ So at every moment a whole result is in OUT or in `old`, from where the next run
 """
 
 import json
+import re
 import threading
 import uuid
 from collections.abc import Iterable, Iterator
@@ -22,6 +23,7 @@ from pulib.spark.locations import Location
 
 RECORD = "run.json"
 _PREFIX = ".pulib-"
+_STAGING = re.compile(re.escape(_PREFIX) + "[0-9a-f]{32}")
 _HEARTBEAT_SECONDS = 20
 _STALE_MS = 10 * 60 * 1000
 _LITTER = (".crc", ".DS_Store", "Thumbs.db")
@@ -33,9 +35,24 @@ class Staging:
         self.new, self.old, self.scratch = folder / "new", folder / "old", folder / "scratch"
         self.heartbeat = folder / "heartbeat"
 
+    @staticmethod
+    def beside(output: Location) -> "Staging":
+        return Staging(output.parent / f"{_PREFIX}{uuid.uuid4().hex}")
+
     @property
     def run_id(self) -> str:
         return self.folder.name.removeprefix(_PREFIX)
+
+    def create(self) -> None:
+        try:
+            self.new.make_folder()
+            self.old.make_folder()
+            self.heartbeat.write_bytes(b"")
+        except (OSError, Py4JError) as error:
+            cause = getattr(error, "strerror", None) or "the file system refuses"
+            raise InputError(
+                f"Cannot write in {self.folder.parent}: {cause}. Give another --output."
+            ) from None
 
     def last_sign_of_life(self) -> int:
         entry = self.heartbeat.entry() or self.folder.entry()
@@ -50,26 +67,23 @@ class Staging:
 
     def discard(self) -> None:
         self.restore()
-        self.old.delete()  # First, since `restore` must never find a part of it.
-        self.folder.delete()
+        self.new.delete()  # While this is there, `restore` takes `old` to be whole.
+        if not self.new.exists():
+            self.folder.delete()
 
 
 @contextmanager
 def staging_beside(output: Location) -> Iterator[Staging]:
     """This run's staging. On the way in, clear up after the runs that died in this folder."""
-    staging = Staging(output.parent / f"{_PREFIX}{uuid.uuid4().hex}")
-    try:
-        staging.new.make_folder()
-    except (OSError, Py4JError) as error:
-        cause = getattr(error, "strerror", None) or "the file system refuses"
+    if output.is_mount_point():
         raise InputError(
-            f"Cannot write in {output.parent}: {cause}. Give another --output."
-        ) from None
-    ended = threading.Event()
-    beating = threading.Thread(target=_beat, args=(staging, ended), daemon=True)
+            f"{output} is a mount point, which cannot be replaced in one step. "
+            f"Give an --output inside it, such as {output / 'result'}."
+        )
+    staging, ended = Staging.beside(output), threading.Event()
     try:
-        staging.heartbeat.write_bytes(b"")
-        beating.start()
+        staging.create()
+        threading.Thread(target=_beat, args=(staging, ended), daemon=True).start()
         _recover(output, staging)
         yield staging
     finally:
@@ -88,12 +102,15 @@ def _beat(staging: Staging, ended: threading.Event) -> None:
 def _recover(output: Location, ours: Staging) -> None:
     now = ours.last_sign_of_life()  # By the file system's clock, which may not be ours.
     for entry in output.parent.children():
-        if entry.is_folder and entry.name.startswith(_PREFIX) and entry.name != ours.folder.name:
+        if entry.is_folder and _STAGING.fullmatch(entry.name) and entry.name != ours.folder.name:
             other = Staging(output.parent / entry.name)
             with suppress(OSError, Py4JError):  # It may be another user's.
                 other.restore(only=output.name)
                 if now - other.last_sign_of_life() > _STALE_MS:
-                    other.discard()
+                    # Take it away first: its run may only be asleep, and must not publish a part.
+                    taken = Staging.beside(output)
+                    if other.folder.move_to(taken.folder):
+                        taken.discard()
 
 
 def refuse_overlap(output: Location, inputs: Iterable[Location]) -> None:
@@ -146,17 +163,25 @@ def own_files(folder: Location) -> list[str]:
 
 def publish(staging: Staging, output: Location, earlier: dict[str, Any] | None) -> None:
     """Make the staged result OUT, provided that OUT is still as the run found it."""
-    if not staging.heartbeat.exists():
+    alive = staging.heartbeat.exists
+    if alive() and _make_way(staging, output, earlier) and staging.new.move_to(output):
+        return
+    if not alive():
         raise PulibError(
             "This run stood still so long that another removed its files. Run it again."
         )
-    free = earlier_record(output) == earlier
-    if free and earlier:
-        refuse_foreign_files(output, earlier)
-        staging.old.make_folder()
-        free = output.move_to(staging.old / output.name)
-    if not (free and staging.new.move_to(output)):
-        raise InputError(
-            f"Another run published {output} while this one was working. "
-            "That result stands, and this one is discarded."
-        )
+    raise InputError(
+        f"Another run published {output}, or changed it, while this one was working. "
+        "What is there stands, and this run's result is discarded."
+    )
+
+
+def _make_way(staging: Staging, output: Location, earlier: dict[str, Any] | None) -> bool:
+    if earlier_record(output) != earlier:
+        return False
+    if earlier is None:
+        return True
+    files, aside = own_files(output), staging.old / output.name
+    refuse_foreign_files(output, earlier)
+    # OUT may change up to the rename, so look again at what was moved. `discard` puts it back.
+    return output.move_to(aside) and (read_record(aside), own_files(aside)) == (earlier, files)
