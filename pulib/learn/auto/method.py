@@ -1,53 +1,78 @@
 """`auto`, step by step."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from pulib.errors import InputError
-from pulib.learn.auto.count import estimate
-from pulib.learn.auto.lsa import latent_axes, unit_rows
+from pulib.learn.auto import verdict
+from pulib.learn.auto.count import Tally, histogram
+from pulib.learn.auto.ranking import Ranker, Ranking
+from pulib.learn.auto.roles import Roles
+from pulib.learn.auto.sample import Sample
 from pulib.learn.auto.scorer import AutoScorer
+from pulib.learn.auto.space import Features, Space
 from pulib.learn.block import Block
 from pulib.learn.corpus import Corpus
 from pulib.learn.fit import Fit, TopicFit
-from pulib.learn.weighting import inverse_document_frequency, weigh
+from pulib.learn.hashing import uniform
 from pulib.settings.learning import PaperSettings
 
-_EDGES = np.linspace(-1, 2, 400)
+
+@dataclass(frozen=True)
+class _Topic:
+    ranking: Ranking
+    tally: Tally
+    refusal: str | None
+    warnings: tuple[str, ...] = ()
+
+    def conclude(self) -> TopicFit:
+        if self.refusal:
+            return verdict.refused(self.refusal)
+        return verdict.accepted(self.tally, self.warnings)
 
 
 def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
-    if (fewest := corpus.labelled.positive.sum(axis=0).min()) < 5:
-        raise InputError(f"There are {fewest} distinct examples. Give at least 5, ideally 30.")
-    block = Block.stack([corpus.labelled, corpus.sample(20_000, settings.seed).block])
-    block = block.take(np.argsort(block.keys, kind="stable"))
-    idf = inverse_document_frequency(corpus.terms)
-    terms = np.sort(np.argsort(-corpus.terms.document_frequency, kind="stable")[:32_768])
-    vectors = weigh(block.counts, idf)[:, terms]
-    axes = latent_axes(vectors, settings.seed)
-    latent = np.column_stack([unit_rows(vectors @ axes), np.ones(len(block))])
-    planes, scores = map(np.column_stack, zip(*(_ridge(latent, y) for y in block.positive.T), strict=False))
-    scorer = AutoScorer(idf, terms, axes, planes[:-1], planes[-1], block.keys, scores)
-    histograms = corpus.scan(partial(_histograms, scorer))
-    return Fit(scorer, list(map(_decide, histograms, scores.T, block.positive.T)))
+    """Learn from a sample of the corpus, then count in all of it. Two passes at most."""
+    sample = Sample.of(corpus, settings.seed)
+    space = Space.of(sample.block.counts, corpus.terms, settings.seed)
+    features = space.features(sample.block.counts)
+    shuffle = uniform(sample.block.keys, settings.seed + 1)
+    topics = [_learn(sample, features, labels, shuffle) for labels in sample.block.labels.T]
+    scorer = _scorer(space, sample, [topic.ranking for topic in topics])
+    if not sample.complete:
+        histograms = corpus.scan(partial(_histograms, scorer))
+        topics = [
+            replace(topic, tally=Tally(unlabeled, topic.tally.examples))
+            for topic, unlabeled in zip(topics, histograms, strict=True)
+        ]
+    return Fit(scorer, [topic.conclude() for topic in topics])
 
 
-def _ridge(latent: np.ndarray, positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    weights = np.where(positive, 1 / positive.sum(), 3 / len(positive))
-    inverse = np.linalg.inv(latent.T * weights @ latent + 0.02 * np.eye(latent.shape[1]))
-    plane = inverse @ (latent.T @ (weights * positive))
-    leverage = weights * (latent @ inverse * latent).sum(axis=1)
-    return plane, (latent @ plane - leverage * positive) / (1 - leverage)
+def _learn(sample: Sample, features: Features, labels: np.ndarray, shuffle: np.ndarray) -> _Topic:
+    roles = Roles.of(labels, features.terms)
+
+    def tally(ranking: Ranking) -> Tally:
+        scores = ranking.scores
+        return Tally(histogram(scores, sample.stands_for), histogram(scores[roles.examples]))
+
+    ranker = Ranker(features, roles, shuffle)
+    first = tally(ranker.first_round())
+    if refusal := verdict.refusal(first):
+        return _Topic(ranker.first_round(), first, refusal)
+    ranking = ranker.second_round(first.estimate().positives / first.unlabeled.sum())
+    return _Topic(ranking, tally(ranking), None)
+
+
+def _scorer(space: Space, sample: Sample, rankings: list[Ranking]) -> AutoScorer:
+    return AutoScorer(
+        **vars(space),
+        weights=np.column_stack([ranking.weights for ranking in rankings]),
+        intercepts=np.array([ranking.intercept for ranking in rankings]),
+        seen_keys=sample.block.keys,
+        seen_scores=np.column_stack([ranking.scores for ranking in rankings]),
+    )
 
 
 def _histograms(scorer: AutoScorer, block: Block) -> np.ndarray:
-    bins = np.searchsorted(_EDGES[1:], scorer.score(block.counts).T)
-    return np.array([np.bincount(topic, minlength=len(_EDGES)) for topic in bins])
-
-
-def _decide(histogram: np.ndarray, scores: np.ndarray, positive: np.ndarray) -> TopicFit:
-    believed = estimate(_EDGES, histogram, scores[positive])
-    if (scores[positive] > np.median(scores)).mean() < 0.8:
-        return TopicFit(np.inf, believed, "The examples cannot be told from the corpus.")
-    return TopicFit(float(_EDGES[believed.f1.argmax()]), believed)
+    return np.array([histogram(scores) for scores in scorer.score(block.counts).T])

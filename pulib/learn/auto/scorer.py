@@ -5,37 +5,37 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from pulib.learn.auto.lsa import unit_rows
+from pulib.learn.auto.space import Space
 from pulib.learn.hashing import content_keys
-from pulib.learn.weighting import weigh
 
 
 @dataclass(frozen=True)
-class AutoScorer:
-    """A document that was trained on keeps the score that it got while it was held out."""
+class AutoScorer(Space):
+    """The mean of the folds' models, for each topic.
 
-    idf: np.ndarray
-    terms: np.ndarray
-    axes: np.ndarray
-    weights: np.ndarray
+    A document that trained them keeps the score from the fold that held it out. Otherwise the
+    hidden positives, which trained as negatives, would be hidden again.
+    """
+
+    weights: np.ndarray  # Features by topics.
     intercepts: np.ndarray
     seen_keys: np.ndarray  # Ascending.
-    seen_scores: np.ndarray
+    seen_scores: np.ndarray  # Documents by topics.
 
     def score(self, counts: csr_array) -> np.ndarray:
-        latent = unit_rows(self.vectors(counts)[:, self.terms] @ self.axes)
-        scores = latent @ self.weights + self.intercepts
         keys = content_keys(counts)
         rows = np.searchsorted(self.seen_keys[:-1], keys)
-        return np.where((self.seen_keys[rows] == keys)[:, None], self.seen_scores[rows], scores)
+        scores, new = self.seen_scores[rows], self.seen_keys[rows] != keys
+        features = self.features(counts if new.all() else counts[new])
+        scores[new] = features @ self.weights + self.intercepts
+        return scores.astype(float)
 
     def parts(self, counts: csr_array) -> dict[str, np.ndarray]:
         return {}
 
     def term_weights(self, topic: int) -> np.ndarray:
+        direct, thematic = np.split(self.weights[:, topic], [len(self.columns)])
         weights = np.zeros_like(self.idf)
-        weights[self.terms] = self.axes @ self.weights[:, topic]
+        weights[self.columns] = direct
+        weights[self.columns[: len(self.axes)]] += self.axes @ thematic
         return weights
-
-    def vectors(self, counts: csr_array) -> csr_array:
-        return weigh(counts, self.idf)
