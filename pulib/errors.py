@@ -1,5 +1,9 @@
 """The failures that a user can mend. Each message names the cause and the remedy."""
 
+from collections.abc import Callable
+
+Warn = Callable[[str], None]  # Takes a message about something that does not stop the job.
+
 
 class PulibError(Exception):
     """Shown as one plain message, with no stack trace."""

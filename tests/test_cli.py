@@ -79,8 +79,8 @@ def python(code, **environment):
 
 
 def test_neither_the_package_nor_its_help_imports_spark():
-    code = "import sys, pulib.cli; pulib.cli.main(['--help']); pulib.PUClassifier; print('pyspark' in sys.modules)"
-    assert python(code).stdout.endswith("False\n")
+    code = "import sys, pulib.cli; pulib.cli.main(['--help']); pulib.PUClassifier"
+    assert python(f"{code}; print('pyspark' in sys.modules)").stdout.endswith("False\n")
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def classify(run: Run, settings: ClassifySettings) -> Record:
         corpus = open_corpus(run, "unlabeled", settings, recipe)
         target = open_corpus(run, "target", settings, recipe) if settings.target else None
         marks = read_marks(run, settings, corpus.kept)
-        examples = label_documents(run, marks, corpus, settings.snippets)
+        examples = label_documents(marks, corpus, settings.snippets, run.warn)
 
     with corpus.tokenized_once() as corpus:
         training = train(corpus, examples, settings, settings.max_terms, run.stage)

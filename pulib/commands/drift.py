@@ -1,10 +1,9 @@
 """Compare newly scored documents with the training corpus: warn of a change, or refuse it."""
 
 import math
-from collections.abc import Callable
 
 from pulib.commands.run import Record
-from pulib.errors import QualityGateError
+from pulib.errors import QualityGateError, Warn
 from pulib.model.model import Model
 from pulib.model.tally import Tally
 from pulib.settings.commands import DriftSettings
@@ -15,9 +14,7 @@ _NOTABLE_CHANGE = 3.0
 _PRIOR_DOCUMENTS = 3  # Added to both counts, so that a handful of finds is no large change.
 
 
-def check_drift(
-    model: Model, tally: Tally, limits: DriftSettings, warn: Callable[[str], None]
-) -> Record:
+def check_drift(model: Model, tally: Tally, limits: DriftSettings, warn: Warn) -> Record:
     before, now = model.training, tally.profile()
     assert before is not None
     empty = tally.census.empty / max(tally.census.documents, 1)
@@ -40,7 +37,7 @@ def check_drift(
 
 
 def _topic_drift(
-    model: Model, tally: Tally, number: int, limits: DriftSettings, warn: Callable[[str], None]
+    model: Model, tally: Tally, number: int, limits: DriftSettings, warn: Warn
 ) -> Record:
     assert model.training is not None
     topic, flagged = model.topics[number], tally.topics[number].flagged
@@ -67,7 +64,7 @@ def _judge(
     limit: float | None,
     option: str,
     said: str,
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> None:
     if limit is not None and value > limit:
         raise QualityGateError(f"Nothing is published. {said} To accept this, raise {option}.")

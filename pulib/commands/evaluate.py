@@ -85,8 +85,8 @@ def _topic_sizes(run: Run, labels: list[set[str]], settings: EvaluateSettings) -
     least = 1 if settings.examples else 2
     if not least <= len(usable) <= MAX_TOPICS:
         raise InputError(
-            f"{len(usable)} topics of {settings.label_column!r} have {needed} documents or more, but "
-            f"{least} to {MAX_TOPICS} must. Check --label-column, or change the protocol's sizes."
+            f"{len(usable)} topics of {settings.label_column!r} have {needed} documents or more, "
+            f"but {least} to {MAX_TOPICS} must. Check --label-column, or the protocol's sizes."
         )
     if small := sorted(sizes.keys() - usable.keys()):
         run.warn(f"{len(small)} topics are too small or too wide to test: {', '.join(small[:10])}.")

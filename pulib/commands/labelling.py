@@ -4,15 +4,14 @@ import numpy as np
 import pyarrow as pa
 
 from pulib.commands.examples import MAX_TOPICS, Examples, Mark
-from pulib.commands.run import Run
-from pulib.errors import InputError
+from pulib.errors import InputError, Warn
 from pulib.learn.block import Label
 from pulib.model.tally import group_of
 from pulib.spark.dataset import Dataset, id_text
 from pulib.text.documents import Documents
 
 
-def label_documents(run: Run, marks: list[Mark], corpus: Dataset, leads: bool) -> Examples:
+def label_documents(marks: list[Mark], corpus: Dataset, leads: bool, warn: Warn) -> Examples:
     topics = sorted({mark.topic for mark in marks if mark.topic and mark.label == Label.EXAMPLE})
     if len(topics) > MAX_TOPICS:
         raise InputError(
@@ -24,9 +23,9 @@ def label_documents(run: Run, marks: list[Mark], corpus: Dataset, leads: bool) -
     written = [mark for mark in marks if mark.text is not None]
     parts = [(written, _tokenize(written, corpus, leads))] if written else []
     if named := [mark for mark in marks if mark.text is None]:
-        parts.append(_look_up(run, named, corpus))
+        parts.append(_look_up(warn, named, corpus))
     marks = [mark for some, _ in parts for mark in some]
-    return _merge(run, topics, marks, Documents.stack([documents for _, documents in parts]))
+    return _merge(warn, topics, marks, Documents.stack([documents for _, documents in parts]))
 
 
 def _tokenize(marks: list[Mark], corpus: Dataset, leads: bool) -> Documents:
@@ -37,7 +36,7 @@ def _tokenize(marks: list[Mark], corpus: Dataset, leads: bool) -> Documents:
     return Documents.of(table, corpus.recipe.tokenizer(), leads)
 
 
-def _look_up(run: Run, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark], Documents]:
+def _look_up(warn: Warn, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark], Documents]:
     """The marks whose id the corpus has, and a document for each."""
     found = corpus.pick(mark.id for mark in marks)
     if found is None:
@@ -52,9 +51,7 @@ def _look_up(run: Run, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark], 
                 f"The id {id_!r} names several different documents. Give its text instead."
             )
     if unknown := sorted({mark.id for mark in marks}.difference(row_of)):
-        run.warn(
-            f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}."
-        )
+        warn(f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}.")
     columns = {"id": ids}
     for name in (f"kept_{index}" for index in range(len(corpus.kept))):
         columns[name] = group_of(found.rows[name]) or pa.repeat("", len(found))
@@ -63,10 +60,10 @@ def _look_up(run: Run, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark], 
     return known, plain.take(np.array([row_of[mark.id] for mark in known]))
 
 
-def _merge(run: Run, topics: list[str], marks: list[Mark], documents: Documents) -> Examples:
+def _merge(warn: Warn, topics: list[str], marks: list[Mark], documents: Documents) -> Examples:
     filled = np.flatnonzero(np.diff(documents.counted.counts.indptr))
     if len(filled) < len(marks):
-        run.warn(f"{len(marks) - len(filled):,} labelled rows have no words, and are left out.")
+        warn(f"{len(marks) - len(filled):,} labelled rows have no words, and are left out.")
     _, first, merged = np.unique(documents.counted.digests[filled], True, True)
     labels = np.zeros((len(first), len(topics)), np.int8)
     for row, mark in zip(merged, (marks[index] for index in filled), strict=True):

@@ -29,7 +29,7 @@ def _summarize(console: Console, record: Record) -> None:
 def terms(run: Run, settings: TermsSettings) -> Record:
     with run.stage("read"):
         corpus = open_corpus(run, "unlabeled", settings, choose_recipe(run, settings, "unlabeled"))
-        examples = label_documents(run, read_marks(run, settings), corpus, leads=False)
+        examples = label_documents(read_marks(run, settings), corpus, leads=False, warn=run.warn)
     counted = {name: examples.positives(t).counted for t, name in enumerate(examples.topics)}
     if wordless := [name for name, each in counted.items() if not len(each.digests)]:
         raise InputError(f"No example of {wordless[0]!r} has any words. Check --text-column.")

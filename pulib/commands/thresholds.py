@@ -1,9 +1,9 @@
 """Choose each topic's threshold as the user asks."""
 
-from collections.abc import Callable
 
 import numpy as np
 
+from pulib.errors import Warn
 from pulib.model.model import Model, Topic
 from pulib.settings.commands import ThresholdSettings
 from pulib.spark.dataset import Dataset
@@ -11,14 +11,14 @@ from pulib.spark.scoring import top_thresholds
 
 
 def choose_thresholds(
-    model: Model, dataset: Dataset, settings: ThresholdSettings, warn: Callable[[str], None]
+    model: Model, dataset: Dataset, settings: ThresholdSettings, warn: Warn
 ) -> Model:
     if settings.top:
         return model.with_thresholds(top_thresholds(dataset, model, settings.top))
     return model.with_thresholds(np.array([_threshold(t, settings, warn) for t in model.topics]))
 
 
-def _threshold(topic: Topic, settings: ThresholdSettings, warn: Callable[[str], None]) -> float:
+def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
     estimate = topic.estimate
     if topic.refusal or estimate is None:
         return topic.threshold

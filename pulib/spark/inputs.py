@@ -91,7 +91,9 @@ class Input:
         frames = [
             _select(rows, layout, s.name) for rows, s in zip(parts, self.sources, strict=True)
         ]
-        return _spread(self.session, _union(frames), parts)
+        sizes = [rows.size for rows in parts if rows.size is not None]
+        size = sum(sizes) if len(sizes) == len(parts) else None
+        return spread(self.session, _union(frames), size, max(rows.widest for rows in parts))
 
 
 def describe_files(files: Sequence[Entry]) -> dict[str, Any]:
@@ -197,16 +199,17 @@ def _union(frames: list[DataFrame]) -> DataFrame:
     return reduce(lambda left, right: left.union(right), frames)
 
 
-def _spread(session: Session, frame: DataFrame, parts: list[Rows]) -> Partitions:
-    """Shuffle only if the input cannot otherwise keep the cores busy."""
-    sizes = [rows.size for rows in parts if rows.size is not None]
-    if len(sizes) < len(parts):
+def spread(
+    session: Session, frame: DataFrame, size: int | None = None, widest: int = 0
+) -> Partitions:
+    """Shuffle only if `size` bytes, `widest` of them in one piece, cannot keep the cores busy."""
+    if size is None:
         busy, count = session.cores, session.partitions(frame)
         lumpy = count < busy
     else:
-        busy = max(1, min(session.cores, sum(sizes) // _LEAST_TASK_BYTES))
-        count = busy * max(1, math.ceil(sum(sizes) / _TASK_BYTES / busy))
-        lumpy = max(rows.widest for rows in parts) > _TOLERATED_SKEW * sum(sizes) / busy
+        busy = max(1, min(session.cores, size // _LEAST_TASK_BYTES))
+        count = busy * math.ceil(size / _TASK_BYTES / busy)
+        lumpy = widest > _TOLERATED_SKEW * size / busy
     count = max(count, busy)
-    spread = frame.repartition(count, "id", "text") if lumpy else frame.coalesce(count)
-    return Partitions(session, spread, count)
+    frame = frame.repartition(count, *frame.columns[:2]) if lumpy else frame.coalesce(count)
+    return Partitions(session, frame, count)

@@ -87,9 +87,16 @@ def test_every_row_comes_out_once(pulib, articles, data, tmp_path):
     corpus = pd.concat([articles.astype({"id": str}), odd])
     corpus.to_parquet(tmp_path / "corpus.parquet", index=False)
     ran = pulib(
-        "classify", "--method", "hard", "--positives", data / "few.parquet",
-        "--unlabeled", tmp_path / "corpus.parquet", "--output", tmp_path / "out",
-    )  # fmt: skip
+        "classify",
+        "--method",
+        "hard",
+        "--positives",
+        data / "few.parquet",
+        "--unlabeled",
+        tmp_path / "corpus.parquet",
+        "--output",
+        tmp_path / "out",
+    )
     scores = scores_in(tmp_path / "out")
     assert sorted(scores.id, key=str) == sorted(corpus.id, key=str)
     assert scores.id[scores.score.isna()].tolist() == ["a", "a"]
@@ -128,9 +135,18 @@ def test_known_negatives_stay_negative_in_a_target(pulib, trained, few, articles
     target = pd.concat([articles[:200], articles.loc[surest]]).drop_duplicates()
     target.to_parquet(tmp_path / "target.parquet", index=False)
     pulib(
-        "classify", *few, "--negatives", tmp_path / "no.csv", "--target", tmp_path / "target.parquet",
-        "--top", 10, "--no-snippets", "--output", tmp_path / "out",
-    )  # fmt: skip
+        "classify",
+        *few,
+        "--negatives",
+        tmp_path / "no.csv",
+        "--target",
+        tmp_path / "target.parquet",
+        "--top",
+        10,
+        "--no-snippets",
+        "--output",
+        tmp_path / "out",
+    )
     scores = scores_in(tmp_path / "out")
     assert scores.id.tolist() == sorted(target.id)
     assert not scores.positive[scores.id.isin(surest)].any()
@@ -155,9 +171,18 @@ def test_one_refused_topic_flags_nothing_beside_a_good_one(pulib, articles, data
     )
     examples.to_parquet(tmp_path / "examples.parquet")
     ran = pulib(
-        "classify", "--positives", tmp_path / "examples.parquet", "--topic-column", "topic",
-        "--unlabeled", data / "corpus.parquet", "--keep", "kind", "--output", tmp_path / "out",
-    )  # fmt: skip
+        "classify",
+        "--positives",
+        tmp_path / "examples.parquet",
+        "--topic-column",
+        "topic",
+        "--unlabeled",
+        data / "corpus.parquet",
+        "--keep",
+        "kind",
+        "--output",
+        tmp_path / "out",
+    )
     topics = record_in(tmp_path / "out")["topics"]
     assert (topics["noise"]["flagged"], topics["noise"]["threshold"]) == (0, None)
     assert topics["good"]["flagged"] > 30

@@ -26,9 +26,20 @@ def test_a_few_examples_of_labels_in_lists(pulib, articles, tmp_path):
         tmp_path / "in.parquet"
     )
     pulib(
-        "evaluate", "--input", tmp_path / "in.parquet", "--label-column", "labels", "--examples", 20,
-        "--method", "auto", "--method", "hard", "--output", tmp_path / "out",
-    )  # fmt: skip
+        "evaluate",
+        "--input",
+        tmp_path / "in.parquet",
+        "--label-column",
+        "labels",
+        "--examples",
+        20,
+        "--method",
+        "auto",
+        "--method",
+        "hard",
+        "--output",
+        tmp_path / "out",
+    )
     record = record_in(tmp_path / "out")
     assert list(record["topics"]) == ["k0", "k1", "k2", "k3"]
     assert record["methods"]["auto"]["f"] > 0.8 > record["methods"]["hard"]["f"]

@@ -134,7 +134,7 @@ def test_a_folder_that_is_no_dictionary_is_refused(tmp_path):
 
 
 def test_another_dictionary_than_the_recorded_one_is_refused():
-    with pytest.raises(InputError, match="The dictionary ipadic is .* made with 0123"):
+    with pytest.raises(InputError, match=r"The dictionary ipadic is .* made with 0123"):
         Recipe(TokenizerSettings(), "0123").tokenizer()
 
 

@@ -1,0 +1,173 @@
+"""`pulib classify` and `pulib score` as a pyspark.ml Estimator and Model, for notebooks."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pyspark import Broadcast
+from pyspark.ml import Estimator, Model
+from pyspark.ml.param import Param, Params, TypeConverters
+from pyspark.ml.param.shared import HasInputCol, HasLabelCol, HasPredictionCol, HasSeed
+from pyspark.ml.util import (
+    DefaultParamsReadable,
+    DefaultParamsReader,
+    DefaultParamsWritable,
+    DefaultParamsWriter,
+)
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from pulib.commands.examples import MAX_EXAMPLES, ONLY_TOPIC, Mark
+from pulib.commands.labelling import label_documents
+from pulib.commands.training import train
+from pulib.errors import InputError
+from pulib.formats import missing_column
+from pulib.learn.block import Label
+from pulib.model import model as saved
+from pulib.model.verdicts import Judge
+from pulib.settings.learning import MethodSettings
+from pulib.settings.text import TokenizerSettings, VocabularySettings
+from pulib.spark.dataset import Dataset
+from pulib.spark.failures import plain_failures
+from pulib.spark.inputs import collect, spread
+from pulib.spark.locations import Location
+from pulib.spark.parquet import quoted
+from pulib.spark.scoring import tally_only
+from pulib.spark.session import Session
+from pulib.text.recipe import Recipe
+
+_VERDICT = "score double, positive boolean, probability double, terms array<string>"
+
+
+class _Settings(MethodSettings, TokenizerSettings, VocabularySettings):
+    pass
+
+
+class _Columns(HasInputCol, HasPredictionCol, DefaultParamsReadable, DefaultParamsWritable):
+    def __init__(self) -> None:
+        super().__init__()
+        self._setDefault(inputCol="text")
+
+    def _text(self, frame: DataFrame) -> Any:
+        name, types = self.getInputCol(), dict(frame.dtypes)
+        if name not in types:
+            raise missing_column(name, frame.columns, "The DataFrame")
+        if types[name] != "string":
+            raise InputError(f"The column {name!r} holds {types[name]}, not text.")
+        return F.col(quoted(name))
+
+
+class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
+    """In `labelCol`, 1 marks an example, 0 or null an unlabeled row, and -1 a known negative."""
+
+    method = Param(Params._dummy(), "method", "The learning method.", TypeConverters.toString)
+    settings: Param = Param(Params._dummy(), "settings", "Further settings of `classify`, by name.")
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__()
+        self._setDefault(method=MethodSettings().method, settings={}, seed=0)
+        self._set(**params)
+
+    def _fit(self, dataset: DataFrame) -> "PUModel":
+        session = Session(dataset.sparkSession)
+        chosen = {"method": self.getOrDefault(self.method), "seed": self.getSeed()}
+        settings = _Settings.parse(self.getOrDefault(self.settings) | chosen)
+        rows = dataset.select(F.lit("").alias("id"), self._text(dataset).alias("text"))
+        recipe = Recipe.of(TokenizerSettings.of(settings))
+        text = Dataset.of_text(spread(session, rows), [], recipe, leads=False)
+        with plain_failures(), text.tokenized_once() as corpus:
+            examples = label_documents(self._marks(session, dataset), corpus, False, warnings.warn)
+            training = train(
+                corpus, examples, settings, settings.max_terms, lambda _: nullcontext()
+            )
+            model = training.profiled(training.model, tally_only(corpus, training.model))
+        for message in training.fit.topics[0].warnings:
+            warnings.warn(message, stacklevel=3)
+        return self._copyValues(PUModel(model))
+
+    def _marks(self, session: Session, frame: DataFrame) -> list[Mark]:
+        name = self.getLabelCol()
+        if name not in frame.columns:
+            raise missing_column(name, frame.columns, "The DataFrame")
+        label = F.col(quoted(name)).cast("double").alias("label")
+        known = frame.select(self._text(frame).alias("text"), label).where("label != 0")
+        table = collect(spread(session, known), MAX_EXAMPLES, f"The labelled part of {name!r}")
+        rows = table.to_pylist() if table else []
+        if not {1} <= {row["label"] for row in rows} <= {1, -1}:
+            raise InputError(
+                f"The column {name!r} must mark examples with 1, and hold only 1, 0 and -1."
+            )
+        texts = [row["text"] or "" for row in rows]
+        return [
+            Mark(repr(text[:30]), text, ONLY_TOPIC, Label(row["label"]))
+            for text, row in zip(texts, rows, strict=True)
+        ]
+
+
+class PUModel(Model, _Columns):
+    """Adds the columns `score`, `probability`, `terms`, and `predictionCol` as 1.0 or 0.0."""
+
+    def __init__(self, model: saved.Model | None = None) -> None:
+        super().__init__()
+        self._model = model
+
+    @property
+    def estimated_positives(self) -> tuple[float, float, float] | None:
+        """Among the unlabeled training rows, with the ends of a 90% interval. Only for `auto`."""
+        estimate = self._model and self._model.topics[0].estimate
+        return (estimate.positives, estimate.low, estimate.high) if estimate else None
+
+    def _transform(self, dataset: DataFrame) -> DataFrame:
+        assert self._model is not None
+        verdict = "pulib_verdict"
+        added = {name: F.col(f"{verdict}.{name}") for name in ("score", "probability", "terms")}
+        added[self.getPredictionCol()] = F.col(f"{verdict}.positive").cast("double")
+        if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
+            raise InputError(f"The DataFrame already has a column {taken[0]!r}. Rename it.")
+        judge = Session(dataset.sparkSession).broadcast(Judge(self._model))
+
+        def decide(batches: Iterator[pd.Series]) -> Iterator[pd.DataFrame]:
+            return map(partial(_decide, judge), batches)
+
+        # Marked so, Spark never runs it a second time for a filter on its result.
+        udf = F.pandas_udf(decide, _VERDICT).asNondeterministic()  # type: ignore[call-overload]
+        return (
+            dataset.withColumn(verdict, udf(self._text(dataset))).withColumns(added).drop(verdict)
+        )
+
+    def write(self) -> DefaultParamsWriter:
+        return _Writer(self)
+
+    @classmethod
+    def read(cls) -> DefaultParamsReader:
+        return _Reader(cls)
+
+
+def _decide(judge: Broadcast, texts: pd.Series) -> pd.DataFrame:
+    counted = judge.value.model.recipe.tokenizer().count(texts)
+    (columns,) = judge.value.columns(judge.value(counted))
+    return pa.table(columns).select(["score", "positive", "probability", "terms"]).to_pandas()
+
+
+class _Writer(DefaultParamsWriter):
+    def saveImpl(self, path: str) -> None:
+        super().saveImpl(path)
+        with _model_folder(self.sparkSession, path).writing() as folder:
+            self.instance._model.save(folder)  # type: ignore[attr-defined]
+
+
+class _Reader(DefaultParamsReader):
+    def load(self, path: str) -> PUModel:
+        instance = super().load(path)
+        with _model_folder(self.sparkSession, path).reading() as folder:
+            instance._model = saved.Model.load(folder, path)
+        return instance
+
+
+def _model_folder(spark: SparkSession, path: str) -> Location:
+    """In the format of OUT/model, so that `pulib score` takes it too."""
+    return Location.of(Session(spark), path) / "model"
