@@ -10,7 +10,7 @@ import pyarrow as pa
 from pulib.learn.sentences.data import Sentences
 from pulib.model.explanation import heaviest_terms, spread
 from pulib.model.sentences import Prose, SentenceModel, score_role
-from pulib.text.phrases import is_readable
+from pulib.text.phrases import as_written, is_readable
 from pulib.text.sentences import find_sentences
 
 
@@ -43,13 +43,17 @@ class Extractor:
         scores = np.where(foreign, np.nan, score_role(scorer, sentences)).astype(float)
         positive = scores > scorer.threshold
         vectors = scorer.vectors(sentences.counts[positive])
-        clues = heaviest_terms(vectors, scorer.plane[:-1] * self._readable, self.model.vocabulary)
+        clues = heaviest_terms(vectors, scorer.plane[:-1] * self._readable, self._names)
         return {
             "role": pa.repeat(role, len(scores)),
             "score": pa.array(scores, from_pandas=True),
             "positive": pa.array(positive),
             "clues": spread(clues, positive),
         }
+
+    @cached_property
+    def _names(self) -> pa.StringArray:
+        return as_written(self.model.vocabulary)
 
     @cached_property
     def _readable(self) -> np.ndarray:

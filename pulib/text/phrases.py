@@ -57,6 +57,11 @@ def is_readable(names: pa.StringArray) -> np.ndarray:
     return _match(names, r"[\pL\pN]") & ~_match(names, "|".join(_MARKS))
 
 
+def as_written(names: pa.StringArray) -> pa.StringArray:
+    """Japanese puts no space between the words of a pair."""
+    return pc.if_else(is_japanese(names), pc.replace_substring(names, " ", ""), names)
+
+
 def is_japanese(terms: pa.StringArray) -> np.ndarray:
     return _match(terms, _JAPANESE)
 

@@ -1,7 +1,7 @@
 import pyarrow as pa
 
 from pulib.settings.text import TokenizerSettings
-from pulib.text.phrases import Phrases, is_readable
+from pulib.text.phrases import Phrases, as_written, is_readable
 from pulib.text.tokenizer import tokenizer_for
 
 
@@ -39,3 +39,4 @@ def test_a_phrase_counts_once_and_an_unknown_one_not_at_all():
 def test_only_words_and_pairs_are_readable():
     names = pa.array(["hard", "が 、", "、", "<stem> hard", "hard <end>"])
     assert is_readable(names).tolist() == [True, True, False, False, False]
+    assert as_written(names).to_pylist()[1:4] == ["が、", "、", "<stem> hard"]

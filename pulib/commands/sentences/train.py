@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from pulib.commands.console import Console
 from pulib.commands.run import Record, Run, job
 from pulib.commands.sentences.labelled import LabelledProse, read_labelled
-from pulib.errors import InputError, QualityGateError
+from pulib.errors import InputError, PulibError, QualityGateError
 from pulib.learn.sentences.clues import WordScores
 from pulib.learn.sentences.data import Sentences, can_fold
 from pulib.learn.sentences.methods import (
@@ -24,6 +24,7 @@ from pulib.model.sentences import SentenceModel
 from pulib.settings.sentence_commands import TrainSettings
 
 Roles = dict[str, np.ndarray]
+Unfit = tuple[list[str], PulibError]  # Roles, and what is wrong with them.
 
 _LEAST_AUC = 0.6
 _CLUES_RECORDED, _CLUES_IN_SUMMARY = 20, 6
@@ -56,12 +57,12 @@ def train(run: Run, settings: TrainSettings) -> Record:
         vocabulary = labelled.prose.vocabulary(settings.method)
         sentences = labelled.prose.encode(settings.method, vocabulary)
         named = {name: labelled.role(name) for name in settings.role or labelled.roles}
-        roles = _common_enough(run, sentences, named)
+        roles = _without(_too_rare(sentences, named), named, run, settings)
 
     with run.stage("validate"):
         quality = {name: cross_validate(sentences, role, settings) for name, role in roles.items()}
         if settings.method == "auto":
-            roles = _learnable(run, roles, quality)
+            roles = _without(_unlearnable(quality), roles, run, settings)
 
     with run.stage("train"):
         scorers = {name: fit_role(sentences, role, settings) for name, role in roles.items()}
@@ -84,35 +85,31 @@ def train(run: Run, settings: TrainSettings) -> Record:
     return {**facts, "counts": labelled.counts(), "roles": described, "left_out": left_out}
 
 
-def _common_enough(run: Run, sentences: Sentences, roles: Roles) -> Roles:
+def _too_rare(sentences: Sentences, roles: Roles) -> Unfit:
     rare = [name for name in roles if not can_fold(sentences, roles[name], FEWEST_TO_VALIDATE)]
-    reason = (
-        f"A role takes {FEWEST_TO_VALIDATE} different documents that have it, and "
-        f"{FEWEST_TO_VALIDATE} with a sentence that has not. Label more documents."
+    return rare, InputError(
+        f"Cannot learn {', '.join(rare)}. A role takes {FEWEST_TO_VALIDATE} different documents "
+        f"that have it, and {FEWEST_TO_VALIDATE} with a sentence that has not. "
+        "Label more documents."
     )
-    return _without(run, roles, rare, InputError, reason)
 
 
-def _learnable(run: Run, roles: Roles, quality: dict[str, Quality]) -> Roles:
-    random = [name for name in roles if quality[name].auc < _LEAST_AUC]
-    reason = (
-        f"Held-out sentences rank little better than by chance (AUC under {_LEAST_AUC}). "
-        "Check the labels, or label more documents."
+def _unlearnable(quality: dict[str, Quality]) -> Unfit:
+    random = [name for name in quality if quality[name].auc < _LEAST_AUC]
+    return random, QualityGateError(
+        f"Cannot learn {', '.join(random)}. Held-out sentences rank little better than by chance "
+        f"(AUC under {_LEAST_AUC}). Check the labels, or label more documents."
     )
-    return _without(run, roles, random, QualityGateError, reason)
 
 
-def _without(
-    run: Run, roles: Roles, unfit: list[str], error: type[Exception], reason: str
-) -> Roles:
+def _without(unfit: Unfit, roles: Roles, run: Run, settings: TrainSettings) -> Roles:
     """Go on without the unfit roles, unless they are all there is or were asked for by name."""
-    assert isinstance(run.settings, TrainSettings)
-    message = f"Cannot learn {', '.join(unfit)}. {reason}"
-    if unfit and (run.settings.role or len(unfit) == len(roles)):
-        raise error(message)
-    if unfit:
-        run.warn(message)
-    return {name: role for name, role in roles.items() if name not in unfit}
+    names, error = unfit
+    if names and (settings.role or len(names) == len(roles)):
+        raise error
+    if names:
+        run.warn(str(error))
+    return {name: role for name, role in roles.items() if name not in names}
 
 
 def _clue_words(labelled: LabelledProse, roles: Roles, cost: float) -> dict[str, pa.Table]:

@@ -14,6 +14,10 @@ def record(output):
     return json.loads((output / "run.json").read_text(encoding="utf-8"))
 
 
+def report(output):
+    return (output / "report.html").read_text(encoding="utf-8")
+
+
 def write(path, rows):
     frame = pd.DataFrame(rows)
     frame.to_csv(path, index=False) if path.suffix == ".csv" else frame.to_parquet(path)
@@ -31,6 +35,7 @@ def test_train_then_extract_gives_the_estimators_scores(pulib, tmp_path):
     assert "Cannot learn aside" in said.err
     assert set(trained["roles"]) == {"background", "problem", "method", "result"}
     assert trained["roles"]["problem"]["cross_validated"]["f1"] == 1
+    assert "<bdi>unfortunately</bdi>" in report(tmp_path / "trained")
     words = pd.read_parquet(tmp_path / "trained/clue_words.parquet")
     assert "however" in set(words.query("role == 'problem' and ranking == 'positive'").word[:6])
     assert (words.query("ranking == 'negative'").score < 0).all()
@@ -60,6 +65,7 @@ def test_train_then_extract_gives_the_estimators_scores(pulib, tmp_path):
     )
     problem = record(tmp_path / "out")["roles"]["problem"]
     assert (problem["flagged"], problem["documents"]) == (4, 4)
+    assert "<mark>" in report(tmp_path / "out")
     margins = found[found.role == "problem"].score - problem["threshold"]
     expected = SentenceClassifier().fit(*columns(rows)).decision_function(new.text, new.doc_id)
     assert margins.tolist() == pytest.approx(expected, abs=0.02)
@@ -119,6 +125,7 @@ def test_evaluate_tries_every_clue_set(pulib, tmp_path):
     assert results.query("train_share == 0.9 and clues == 'both' and n == 10").f1.min() == 1
     assert results.query("clues == 'negative' and n == 1").f1.max() < 0.7
     assert "naive-bayes, trained on 10%" in said.out
+    assert report(tmp_path / "out").count("<svg") == 6
 
 
 @pytest.mark.parametrize(
