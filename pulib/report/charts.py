@@ -101,10 +101,10 @@ def lines(
 ) -> Markup:
     """A line of (x, y) for each name. `shares` runs y from 0 to 100%; `rule` marks a named x."""
     drawn = {name: list(points) for name, points in series.items()}
-    xs = [x for points in [*drawn.values(), [(rule[1], 0)]] for x, _ in points if x is not None]
+    xs = [x for points in drawn.values() for x, _ in points]
     ys = [y for points in drawn.values() for _, y in points if y is not None]
     y = _share_scale(1) if shares else _Scale([0, *ys] if any(ys) else [0, 1])
-    plot = _Plot(_Scale(xs), y, x_name, y_name)
+    plot = _Plot(_Scale(xs if rule[1] is None else [*xs, rule[1]]), y, x_name, y_name)
     for number, (name, points) in enumerate(drawn.items()):
         plot.draw(name, points, f"line series-{number % _COLOURS}", dots)
     plot.rule(*rule)

@@ -155,7 +155,7 @@ def test_evaluate():
 
 @pytest.mark.parametrize("sweeps", [{}, {"alpha": [], "soft_negatives": []}])
 def test_evaluate_without_sweeps(sweeps):
-    assert "What the settings change" not in read(evaluate(sweeps=sweeps))
+    assert "settings change" not in read(evaluate(sweeps=sweeps))
 
 
 @pytest.mark.parametrize("text", ["<u>x</u>", "\"'><u a='", "&lt;u {{ 7 * 7 }} {0} %s"])
