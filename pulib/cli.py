@@ -18,6 +18,7 @@ from pulib.errors import InputError, PulibError
 from pulib.settings import commands, sentence_commands
 from pulib.settings.base import Settings, flag
 from pulib.settings.evaluate import EvaluateSettings
+from pulib.settings.review import ReviewSettings
 
 # Each command is the function of its name in the module of its name, imported only to be run.
 COMMANDS: dict[str, type[Settings]] = {
@@ -27,6 +28,7 @@ COMMANDS: dict[str, type[Settings]] = {
     "tokenize": commands.TokenizeSettings,
     "terms": commands.TermsSettings,
     "evaluate": EvaluateSettings,
+    "review": ReviewSettings,
     "sentences train": sentence_commands.TrainSettings,
     "sentences extract": sentence_commands.ExtractSettings,
     "sentences evaluate": sentence_commands.EvaluateSettings,

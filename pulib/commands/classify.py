@@ -7,6 +7,7 @@ from pulib.commands.examples import read_marks
 from pulib.commands.findings import describe, summarize
 from pulib.commands.labelling import label_documents
 from pulib.commands.reading import choose_recipe, open_corpus
+from pulib.commands.reviewed import Answers, Audit
 from pulib.commands.run import Record, Run, job
 from pulib.commands.scrutiny import scrutinize
 from pulib.commands.thresholds import choose_thresholds
@@ -22,20 +23,27 @@ def classify(run: Run, settings: ClassifySettings) -> Record:
         recipe = choose_recipe(run, settings, "unlabeled")
         corpus = open_corpus(run, "unlabeled", settings, recipe)
         target = open_corpus(run, "target", settings, recipe) if settings.target else None
-        marks = read_marks(run, settings, corpus.kept)
-        examples = label_documents(marks, corpus, settings.snippets, run.warn)
+        answers, targets = Answers.read(run, settings), [target] if target else []
+        marks = read_marks(run, settings, corpus.kept) + answers.marks()
+        examples = label_documents(marks, corpus, settings.snippets, run.warn, targets)
+        audit = Audit.of(answers, examples.topics, [corpus, *targets])
 
     with corpus.tokenized_once() as corpus:
         training = train(corpus, examples, settings, settings.max_terms, run.stage)
-        with run.stage("score"), (target or corpus).tokenized_once(bool(settings.top)) as scored:
+        passes_twice = bool(settings.top or audit)
+        with run.stage("score"), (target or corpus).tokenized_once(passes_twice) as scored:
             model = choose_thresholds(training.model, scored, settings, run.warn)
-            tally = write_scores(scored, model, run.folder / "scores", settings.only_positive)
+            measured = audit.measure(model, scored, run.warn) if audit else {}
+            scores = run.folder / "scores"
+            tally = write_scores(scored, answers.settle(model), scores, settings.only_positive)
             model = training.profiled(model, tally_only(corpus, model) if target else tally)
 
     record = describe(run, model, tally, corpus.kept, trained_on=not target)
+    for name, topic in record["topics"].items():
+        topic |= answers.counts(name) | measured.get(name, {})
     scrutinize(run, replace(training, model=model), examples, corpus.kept, record["topics"])
     if target:
         record["drift"] = check_drift(model, tally, settings, run.warn)
     with (run.folder / "model").writing() as folder:
-        model.save(folder)
+        answers.settle(model).save(folder)
     return record

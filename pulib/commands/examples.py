@@ -11,13 +11,15 @@ from pyspark.sql import functions as F
 
 from pulib.commands.reading import layout_of, read_lines
 from pulib.commands.run import Run
+from pulib.commands.sheets import read_answers, split_off_sheets
 from pulib.errors import InputError
 from pulib.formats import FileOptions, parse_answer
+from pulib.formats.sheet import SheetRow
 from pulib.learn.block import Label
 from pulib.model.tally import group_of
 from pulib.settings.commands import ExampleSettings
 from pulib.spark.dataset import checked_texts
-from pulib.spark.inputs import Layout, collect
+from pulib.spark.inputs import Input, Layout, collect
 from pulib.spark.passes import Partitions
 from pulib.text.documents import Documents
 
@@ -35,6 +37,12 @@ class Mark(NamedTuple):
     topic: str | None  # None: every topic.
     label: Label
     groups: tuple[str, ...] = ()  # For each kept column.
+    digest: int | None = None  # Of the whole text, if `text` is a review sheet's copy of it.
+
+
+def mark_of(row: SheetRow, yes: Label) -> Mark:
+    label = yes if row.answer else Label.NEGATIVE
+    return Mark(row.id, row.text, row.topic, label, digest=row.digest)
 
 
 @dataclass(frozen=True)
@@ -55,9 +63,13 @@ def read_marks(run: Run, settings: ExampleSettings, kept: Sequence[str] = ()) ->
     if settings.positive_ids:
         ids = read_lines(run.files["positive_ids"])
         marks += [Mark(each, None, ONLY_TOPIC, Label.EXAMPLE) for each in ids]
-    if settings.positives or settings.positive_column:
-        marks += _read_positives(run, settings, kept)
-    if not marks:
+    if settings.positives:
+        sheets, tables = split_off_sheets(run.inputs["positives"])
+        marks += _read_searched(sheets, settings)
+        marks += _read_positives(run, tables, settings, kept) if tables.sources else []
+    elif settings.positive_column:
+        marks += _read_positives(run, run.inputs["unlabeled"], settings, kept)
+    if not any(mark.label == Label.EXAMPLE for mark in marks):
         raise InputError("There are no examples: the input that should hold them has no such rows.")
     if "negatives" in run.inputs:
         layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
@@ -80,8 +92,23 @@ def _own_layout(settings: ExampleSettings) -> Layout:
     return Layout(text, ids, options, usual_id=settings.id_column or "id", ids_suffice=True)
 
 
-def _read_positives(run: Run, settings: ExampleSettings, kept: Sequence[str]) -> list[Mark]:
-    source = run.inputs["positives" if settings.positives else "unlabeled"]
+def _read_searched(sheets: Input, settings: ExampleSettings) -> list[Mark]:
+    """A sheet is UTF-8 as it was written, whatever the corpus is."""
+    options = replace(
+        _own_layout(settings).options, encoding=settings.positives_encoding or "utf-8"
+    )
+    rows = read_answers(sheets, options)
+    if any(row.purpose != "search" for row in rows):
+        raise InputError(
+            f"{sheets.name} holds the review of a run, whose rows are no fair draw of examples. "
+            "Give that sheet as --reviewed."
+        )
+    return [mark_of(row, Label.EXAMPLE) for row in rows]
+
+
+def _read_positives(
+    run: Run, source: Input, settings: ExampleSettings, kept: Sequence[str]
+) -> list[Mark]:
     layout = _own_layout(settings) if settings.positives else layout_of(settings)
     needed = list(filter(None, [settings.positive_column, settings.topic_column]))
     rows = source.read(replace(layout, kept=needed, optional=kept), run.scratch)

@@ -130,17 +130,31 @@ def counts_line(record: Record) -> str:
     return f"Read {counts['documents']:,} documents" + (f" ({', '.join(noted)})." if noted else ".")
 
 
-def _topic_lines(topic: Record) -> list[str]:
-    if topic["refusal"]:
-        return [topic["refusal"]]
+def _review_lines(topic: Record) -> list[str]:
     lines = []
-    if "estimated_positives" in topic:
+    if answers := topic.get("reviewed"):
+        lines.append("Settled by your answers: {yes:,} yes and {no:,} no.".format(**answers))
+    if audit := topic.get("audit"):
+        lines.append(f"Measured on {audit['rows']:,} audit rows, with 90% intervals:")
+        lines += [
+            "  {} {:{form}} ({:{form}} to {:{form}})".format(name, *audit[name], form=form)
+            for name, form in (("precision", ".0%"), ("recall", ".0%"), ("total", ",.0f"))
+            if audit[name]
+        ]
+    return lines
+
+
+def _topic_lines(topic: Record) -> list[str]:
+    lines = _review_lines(topic)
+    if topic["refusal"]:
+        return [*lines, topic["refusal"]]
+    if "estimated_positives" in topic and "audit" not in topic:
         low, high = topic["estimated_positives_interval"]
         lines.append(
             f"About {topic['estimated_positives']:,.0f} documents are like your examples "
             f"(90% interval {low:,.0f} to {high:,.0f}), a lower bound on the topic."
         )
-    if estimated := topic.get("estimated"):
+    if (estimated := topic.get("estimated")) and "audit" not in topic:
         lines.append(
             "Estimated precision {precision:.0%}, recall {recall:.0%}.".format(**estimated)
         )

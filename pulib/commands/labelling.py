@@ -1,5 +1,7 @@
 """Turn marks into labelled documents: look up ids, tokenize texts, and merge copies."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
@@ -11,7 +13,10 @@ from pulib.spark.dataset import Dataset, id_text
 from pulib.text.documents import Documents
 
 
-def label_documents(marks: list[Mark], corpus: Dataset, leads: bool, warn: Warn) -> Examples:
+def label_documents(
+    marks: list[Mark], corpus: Dataset, leads: bool, warn: Warn, others: Sequence[Dataset] = ()
+) -> Examples:
+    """`others` are where a review's rows may come from, besides the corpus."""
     topics = sorted({mark.topic for mark in marks if mark.topic and mark.label == Label.EXAMPLE})
     if len(topics) > MAX_TOPICS:
         raise InputError(
@@ -20,18 +25,41 @@ def label_documents(marks: list[Mark], corpus: Dataset, leads: bool, warn: Warn)
         )
     if strangers := {mark.topic for mark in marks if mark.topic}.difference(topics):
         raise InputError(f"The topic {min(strangers)!r} has no examples. Check its spelling.")
-    written = [mark for mark in marks if mark.text is not None]
+    written = [mark for mark in marks if mark.text is not None and mark.digest is None]
     parts = [(written, _tokenize(written, corpus, leads))] if written else []
     if named := [mark for mark in marks if mark.text is None]:
         parts.append(_look_up(warn, named, corpus))
+    if answered := [mark for mark in marks if mark.digest is not None]:
+        parts.append((answered, answered_documents(answered, [corpus, *others], leads)))
     marks = [mark for some, _ in parts for mark in some]
     return _merge(warn, topics, marks, Documents.stack([documents for _, documents in parts]))
+
+
+def answered_documents(marks: list[Mark], corpora: Sequence[Dataset], leads: bool) -> Documents:
+    """For each row of a sheet, the very document that was drawn, even if its cell was cut short."""
+    copies = _tokenize(marks, corpora[0], leads)
+    # A whole copy will do, unless the corpus's kept columns are wanted too.
+    pairs = zip(marks, copies.counted.digests, strict=True)
+    ids = [mark.id for mark, digest in pairs if digest != mark.digest or corpora[0].kept]
+    found = [corpus.pick(ids) for corpus in corpora if ids]
+    pool = Documents.stack([copies, *(_as_examples(each) for each in found if each)])
+    names = zip(pool.rows["id"].to_pylist(), pool.counted.digests.tolist(), strict=True)
+    row_of = {name: row for row, name in enumerate(names)}
+    if lost := [mark.id for mark in marks if (mark.id, mark.digest) not in row_of]:
+        raise InputError(
+            f"The reviewed row of the id {lost[0]!r} does not hold its whole text, and the corpus "
+            "has no such text under that id. If the sheet was sorted without all its columns, "
+            "undo that. Otherwise delete the row."
+        )
+    return pool.take(np.array([row_of[mark.id, mark.digest] for mark in marks]))
 
 
 def _tokenize(marks: list[Mark], corpus: Dataset, leads: bool) -> Documents:
     columns = {"id": [mark.id for mark in marks], "text": [mark.text for mark in marks]}
     for index in range(len(corpus.kept)):
-        columns[f"kept_{index}"] = [m.groups[index] if m.label > 0 else "" for m in marks]
+        columns[f"kept_{index}"] = [
+            m.groups[index] if m.label > 0 and m.groups else "" for m in marks
+        ]
     table = pa.table(columns, pa.schema([(name, pa.string()) for name in columns]))
     return Documents.of(table, corpus.recipe.tokenizer(), leads)
 
@@ -43,21 +71,25 @@ def _look_up(warn: Warn, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark]
         raise InputError(
             f"None of the given ids, such as {marks[0].id!r}, is in the corpus. Check --id-column."
         )
-    ids = id_text(found.rows["id"])
+    found = _as_examples(found)
     row_of: dict[str, int] = {}
-    for row, id_ in enumerate(ids.to_pylist()):
+    for row, id_ in enumerate(found.rows["id"].to_pylist()):
         if found.counted.digests[row_of.setdefault(id_, row)] != found.counted.digests[row]:
             raise InputError(
                 f"The id {id_!r} names several different documents. Give its text instead."
             )
     if unknown := sorted({mark.id for mark in marks}.difference(row_of)):
         warn(f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}.")
-    columns = {"id": ids}
-    for name in (f"kept_{index}" for index in range(len(corpus.kept))):
-        columns[name] = group_of(found.rows[name]) or pa.repeat("", len(found))
-    plain = Documents(pa.table({**columns, "lead": found.rows["lead"]}), found.counted)
     known = [mark for mark in marks if mark.id in row_of]
-    return known, plain.take(np.array([row_of[mark.id] for mark in known]))
+    return known, found.take(np.array([row_of[mark.id] for mark in known]))
+
+
+def _as_examples(found: Documents) -> Documents:
+    """A corpus's documents, with the columns that examples have."""
+    columns = {"id": id_text(found.rows["id"])}
+    for name in (name for name in found.rows.column_names if name.startswith("kept_")):
+        columns[name] = group_of(found.rows[name]) or pa.repeat("", len(found))
+    return Documents(pa.table({**columns, "lead": found.rows["lead"]}), found.counted)
 
 
 def _merge(warn: Warn, topics: list[str], marks: list[Mark], documents: Documents) -> Examples:

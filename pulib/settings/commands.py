@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from pulib.errors import InputError
 from pulib.settings.base import Settings, Strings
 from pulib.settings.learning import MethodSettings
+from pulib.settings.review import ReviewedSettings
 from pulib.settings.run import (
     ColumnSettings,
     Encoding,
@@ -109,6 +110,7 @@ class DriftSettings(Settings):
 
 
 class ClassifySettings(
+    ReviewedSettings,
     TextSettings,
     VocabularySettings,
     DriftSettings,

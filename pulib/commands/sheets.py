@@ -1,0 +1,59 @@
+"""Read the answers in review sheets, wherever a command is given one."""
+
+from copy import copy
+
+from pulib.errors import InputError
+from pulib.formats.file import FileOptions, format_of
+from pulib.formats.sheet import SheetRow, is_sheet, read_sheet
+from pulib.spark.inputs import Input
+from pulib.spark.locations import Location
+from pulib.spark.sources import FileSource, Source
+
+_SAVED_AS = (".xlsx", ".csv", ".tsv")
+
+
+def read_answers(sheets: Input, options: FileOptions) -> list[SheetRow]:
+    """The rows that have an answer."""
+    rows = []
+    for source in sheets.sources:
+        if not isinstance(source, FileSource):
+            raise InputError(f"{source.name} is not a sheet. Give a file from `pulib review`.")
+        with source.location.reading() as path:
+            answered = [r for r in read_sheet(path, source.name, options) if r.answer is not None]
+        if not answered:
+            raise InputError(f"{source.name} has no answers. Fill in its answer column, and save.")
+        rows += answered
+    _refuse_contradictions(rows)
+    return rows
+
+
+def split_off_sheets(given: Input) -> tuple[Input, Input]:
+    """An input's review sheets, and the rest of it."""
+    sheets, rest = copy(given), copy(given)
+    sheets.sources = [source for source in given.sources if _holds_a_sheet(source)]
+    rest.sources = [source for source in given.sources if source not in sheets.sources]
+    return sheets, rest
+
+
+def is_sheet_at(file: Location) -> bool:
+    if format_of(file.name) not in _SAVED_AS:
+        return False
+    with file.reading() as path:
+        return is_sheet(path)
+
+
+def _holds_a_sheet(source: Source) -> bool:
+    return isinstance(source, FileSource) and any(
+        is_sheet_at(source.location.at(entry.uri)) for entry in source.files or []
+    )
+
+
+def _refuse_contradictions(rows: list[SheetRow]) -> None:
+    first: dict[tuple[str, int], SheetRow] = {}
+    for row in rows:
+        earlier = first.setdefault((row.topic, row.digest), row)
+        if earlier.answer != row.answer:
+            raise InputError(
+                f"One text is answered both yes and no for {row.topic!r}, under the id "
+                f"{' and '.join(dict.fromkeys([earlier.id, row.id]))}. Make the answers agree."
+            )

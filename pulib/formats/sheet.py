@@ -1,0 +1,159 @@
+"""The review sheet: documents that a person answers in a spreadsheet, and pulib reads back."""
+
+import csv
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pulib.errors import InputError
+from pulib.formats.answers import parse_answer
+from pulib.formats.file import FileOptions, format_of
+from pulib.formats.source import Source
+
+SUFFIXES = (".xlsx", ".csv")
+MOST_CHARACTERS = 32_000  # Excel's cells hold 32,767 UTF-16 units.
+
+_KEY = "pulib_key"
+_WIDTHS = {"answer": 10, "topic": 14, "text": 110, "id": 22, "purpose": 10, _KEY: 14}
+_KEY_FORM = re.compile(r"(search|teach)-[0-9a-f]{16}|audit-[0-9a-f]{16}(-[0-9a-f]+){6}")
+_ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_LIKE_A_FORMULA = re.compile(r"['\t\n]|\s*[-=+@－＝＋＠]")
+_PLAIN_NUMBER = re.compile("0|[1-9][0-9]{0,10}")
+# What Excel may take for a number, a date, a time or a truth value.
+_LIKE_A_VALUE = re.compile(
+    r"(?:[mtshr](?=\d+[./-]))?(?:[\d\We年月日時分秒令和平成昭]|[ap]m|true|false"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+){1,40}+",
+    re.IGNORECASE,
+)
+
+
+class Stratum(NamedTuple):
+    """Where an audit row was drawn. Every row says it all, so that any row may be deleted."""
+
+    audit: int  # Tells one audit from another.
+    documents: int  # In the whole input.
+    strata: int
+    number: int
+    size: int
+    copies: int  # How many of the rows that were drawn hold this text.
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    topic: str
+    text: str  # A spreadsheet may hold only its start.
+    id: str
+    purpose: str  # search, teach or audit.
+    digest: int  # Of the whole text.
+    stratum: Stratum | None = None
+    answer: bool | None = None
+
+    def cells(self) -> list[str]:
+        numbers = [f"{self.digest % 2**64:016x}", *(f"{each:x}" for each in self.stratum or ())]
+        key = "-".join([self.purpose, *numbers])
+        return [_fit(each) for each in ("", self.topic, self.text, self.id, self.purpose, key)]
+
+
+def write_sheet(path: Path, suffix: str, rows: Sequence[SheetRow]) -> None:
+    write = _write_workbook if suffix == ".xlsx" else _write_csv
+    write(path, [list(_WIDTHS), *(row.cells() for row in rows)])
+
+
+def is_sheet(path: Path) -> bool:
+    """A sheet that has lost its keys counts too: as a plain table, its every row is an example."""
+    # Latin-1 decodes any bytes, and the names that matter are ASCII.
+    source = Source(path, path.name, [], list(_WIDTHS), FileOptions("latin-1"))
+    with suppress(InputError):
+        next(source.batches(), None)
+    return _KEY in source.header or {"id", "text", "topic", "purpose"} <= set(source.header[1:])
+
+
+def read_sheet(path: Path, name: str, options: FileOptions) -> list[SheetRow]:
+    source = Source(path, name, ["answer", "topic", "text", "id", _KEY], [], options)
+    is_quoted = format_of(path.name) != ".xlsx"
+    rows = []
+    for batch in source.batches():
+        for cells in batch.to_pylist():
+            values = [value or "" for value in cells.values()]
+            rows.append(_parse(name, *(v.removeprefix("'") if is_quoted else v for v in values)))
+    return rows
+
+
+def _parse(name: str, typed: str, topic: str, text: str, id_: str, key: str) -> SheetRow:
+    try:
+        answer = parse_answer(typed)
+    except ValueError as error:
+        raise InputError(f"{name}, the answer for the id {id_!r}: {error}") from None
+    if not (_KEY_FORM.fullmatch(key) and topic.strip()):
+        raise InputError(
+            f"{name}: the row of the id {id_!r} has no topic, or its {_KEY} is not as "
+            "`pulib review` wrote it. Restore the row, or delete it."
+        )
+    purpose, digest, *numbers = key.split("-")
+    stratum = Stratum(*(int(each, 16) for each in numbers)) if numbers else None
+    signed = int.from_bytes(bytes.fromhex(digest), signed=True)
+    return SheetRow(topic.strip(), text, id_.strip(), purpose, signed, stratum, answer)
+
+
+def _fit(text: str) -> str:
+    """As much of a text as a cell can hold."""
+    legal = _ILLEGAL.sub(" ", text.replace("\r\n", "\n"))
+    units = legal.encode("utf-16-le")
+    if len(units) <= 2 * MOST_CHARACTERS:
+        return legal
+    return units[: 2 * MOST_CHARACTERS].decode("utf-16-le", "ignore") + " …"
+
+
+def _write_csv(path: Path, table: list[list[str]]) -> None:
+    # Without the byte order mark, Excel would take the file for the system's own encoding.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(_as_text, row) for row in table)
+
+
+def _as_text(cell: str) -> str:
+    """CSV has no types, so only an apostrophe keeps a spreadsheet from interpreting a cell.
+
+    >>> print(*map(_as_text, ["=1+1", "007", "1e5", "MAR1", "42", "article-7"]))
+    '=1+1 '007 '1e5 'MAR1 42 article-7
+    """
+    is_value = _LIKE_A_VALUE.fullmatch(cell) or cell.isdigit()
+    at_risk = _LIKE_A_FORMULA.match(cell) or (is_value and not _PLAIN_NUMBER.fullmatch(cell))
+    return f"'{cell}" if at_risk else cell
+
+
+def _write_workbook(path: Path, table: list[list[str]]) -> None:
+    from openpyxl import Workbook
+
+    workbook = Workbook()
+    sheet = workbook.active
+    sheet.title = "review"
+    for number, row in enumerate(table, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(number, column, value or None)
+            if value:  # Text now, and still text if someone edits the cell.
+                cell.data_type, cell.quotePrefix = "s", True
+    _dress(sheet)
+    workbook.save(path)
+
+
+def _dress(sheet: Any) -> None:
+    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    for (header, *cells), width in zip(sheet.columns, _WIDTHS.values(), strict=True):
+        header.font = Font(bold=True)
+        sheet.column_dimensions[header.column_letter].width = width
+        for cell in cells:
+            cell.alignment = Alignment(vertical="top", wrap_text=header.value == "text")
+    for cell in sheet["A"]:
+        cell.fill = PatternFill("solid", fgColor="FFF2CC")
+    choices = DataValidation(
+        type="list", formula1='"y,n"', allow_blank=True
+    )  # Offers, not insists.
+    choices.add(f"A2:A{max(sheet.max_row, 2)}")
+    sheet.add_data_validation(choices)
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = sheet.dimensions

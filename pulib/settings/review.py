@@ -1,0 +1,59 @@
+"""The settings of `pulib review`."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from pulib.settings.base import Settings, Strings
+from pulib.settings.run import Encoding, InputSettings, Plain, RunSettings, Tabular
+
+LEAST_AUDIT = 10
+
+
+class ReviewedSettings(Settings):
+    reviewed: Annotated[Strings, Tabular()] = ()
+    """A sheet from `pulib review`, with your answers. Give the sheets of all rounds."""
+
+    reviewed_encoding: Encoding = "utf-8"
+    """Of a CSV sheet that was saved in another encoding."""
+
+
+class ReviewSettings(ReviewedSettings, RunSettings, InputSettings):
+    """Write a sheet of documents to answer: to teach and audit a run, or to find examples."""
+
+    output: str
+    """The sheet to write: a .xlsx or .csv file."""
+
+    overwrite: bool = False
+    """Replace an earlier sheet, and any answers in it."""
+
+    run: Annotated[str | None, Plain()] = None
+    """The output of `classify` or `score`. Its columns are the defaults here."""
+
+    query: Strings = ()
+    """Instead of --run: sample the documents that contain this word or phrase, or another given."""
+
+    topic: Strings = ()
+    """Review only this topic of the run. With --query: the name of the topic."""
+
+    teach: int = Field(50, ge=0, le=5000)
+    """For each topic, how many rows to choose for what their answers will teach."""
+
+    audit: int = Field(100, ge=0, le=5000)
+    """For each topic, how many random rows to draw, to measure precision and recall."""
+
+    sample: int = Field(60, ge=1, le=5000)
+    """How many rows --query draws."""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        given = self.model_fields_set
+        if bool(self.run) == bool(self.query):
+            raise ValueError("Give either --run or --query.")
+        if self.query and ({"teach", "audit"} & given or len(self.topic) > 1):
+            raise ValueError("--query takes --sample and one --topic, but no --teach or --audit.")
+        if self.run and "sample" in given:
+            raise ValueError("--sample goes with --query. With --run, give --teach and --audit.")
+        if 0 < self.audit < LEAST_AUDIT or not (self.audit or self.teach):
+            raise ValueError(f"Give an --audit of at least {LEAST_AUDIT}, or 0 with some --teach.")
+        return self
