@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import asdict
 
 import numpy as np
-import pyarrow.compute as pc
 
 from pulib.commands.examples import Examples
 from pulib.commands.findings import highlights
@@ -12,6 +11,7 @@ from pulib.commands.run import Record, Run
 from pulib.commands.training import Training
 from pulib.model.tally import highlight
 from pulib.model.verdicts import Judge
+from pulib.text.telling import is_telling
 
 _MOST = 0.9
 _CROWDED_SHARE = 0.3  # Most examples in so small a part of the corpus are crowded.
@@ -90,7 +90,7 @@ def _shared_keyword(training: Training, examples: Examples, topic: int) -> str |
         (held >= _KEYWORD_IN_EXAMPLES * counts.shape[0]) & (elsewhere < _KEYWORD_IN_CORPUS)
     )
     words = vocabulary.take(shared[np.argsort(elsewhere[shared], kind="stable")])
-    words = words.filter(pc.match_substring_regex(words, r"\pL")).to_pylist()
+    words = words.filter(is_telling(words)).to_pylist()
     if not words:
         return None
     return (

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from pulib.model.model import Model
+from pulib.text.telling import is_telling
 from pulib.text.tokenizer import NO_TEXT
 from pulib.text.vocabulary import TermCounts
 
@@ -92,9 +93,8 @@ class Judge:
 
     @cached_property
     def word_weights(self) -> list[np.ndarray]:
-        """Each topic's term weights. Punctuation explains nothing to a reader, so it gets none."""
-        is_word = pc.match_substring_regex(self.model.vocabulary, r"[\pL\pN]")
-        mask = is_word.to_numpy(zero_copy_only=False)
+        """Each topic's term weights, but none for a term that would tell a reader nothing."""
+        mask = is_telling(self.model.vocabulary)
         return [self.model.scorer.term_weights(t) * mask for t in range(len(self.model.topics))]
 
 

@@ -103,18 +103,11 @@ def describe_files(files: Sequence[Entry]) -> dict[str, Any]:
 
 def collect(rows: Partitions, limit: int, name: str) -> pa.Table | None:
     """A small input on the driver, or None if it is empty."""
-
-    def merge(left: pa.Table, right: pa.Table) -> pa.Table:
-        return within_limit(pa.concat_tables([left, right]))
-
-    def within_limit(table: pa.Table) -> pa.Table:
-        if len(table) > limit:
-            raise InputError(
-                f"{name} has over {limit:,} rows, the limit here. Give a sample of it."
-            )
-        return table
-
-    return rows.reduce(lambda batches: (within_limit(pa.table(b)) for b in batches), merge)
+    batches = rows.session.collect(rows.frame.limit(limit + 1))
+    count = sum(map(len, batches))
+    if count > limit:
+        raise InputError(f"{name} has over {limit:,} rows, the limit here. Give a sample of it.")
+    return pa.Table.from_batches(batches) if count else None
 
 
 def _sources(session: Session, path: str, where: str | None) -> list[Source]:

@@ -90,17 +90,34 @@ class Session:
         """
         leaves = frame._jdf.queryExecution().sparkPlan().collectLeaves()
         descriptions = []
-        for scan in map(leaves.apply, range(leaves.size())):
+        for scan in _items(leaves):
             if scan.getClass().getSimpleName() != "FileSourceScanExec":
                 return None
             listing = (
                 scan.relation().location().listFiles(scan.partitionFilters(), scan.dataFilters())
             )
-            descriptions.append(listing.toString())
+            descriptions.append(self._describe(listing))
         return "".join(descriptions)
+
+    def _describe(self, listing: Any) -> str:
+        if "{path=null;" not in (text := listing.toString()):
+            return text
+        # viewfs wraps each status in one that prints as blank. A copy of it prints properly.
+        copy = self.jvm.org.apache.hadoop.fs.FileStatus
+        files = (file for partition in _items(listing) for file in _items(partition.files()))
+        return "".join(copy(file.fileStatus()).toString() for file in files)
+
+    def collect(self, frame: DataFrame) -> list[Any]:
+        """The rows as Arrow batches. Spark 3.5 has no `toArrow`, which is built on this."""
+        return frame._collect_as_arrow()  # type: ignore[attr-defined]
 
     def partitions(self, frame: DataFrame) -> int:
         return frame.rdd.getNumPartitions()
+
+
+def _items(sequence: Any) -> Iterator[Any]:
+    """Of a Scala sequence."""
+    return map(sequence.apply, range(sequence.size()))
 
 
 class _Merging(AccumulatorParam):
