@@ -1,5 +1,6 @@
 """Find the plain cause inside a failure that has travelled through executors and the JVM."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ _JVM_GONE = "Spark's driver was stopped, or ran out of memory. Run the job again
 
 @contextmanager
 def plain_failures(verbose: bool = False) -> Iterator[None]:
+    if not verbose:
+        logging.root.addFilter(_is_not_from_py4j)
     try:
         yield
     except (Py4JError, PySparkException) as error:
@@ -31,6 +34,13 @@ def plain_failures(verbose: bool = False) -> Iterator[None]:
         raise PulibError(_JVM_GONE) from (error if verbose else None)
     except OSError as error:
         raise PulibError(f"Cannot read or write: {error}") from (error if verbose else None)
+    finally:
+        logging.root.removeFilter(_is_not_from_py4j)
+
+
+def _is_not_from_py4j(record: logging.LogRecord) -> bool:
+    """Py4J logs a trace to the root logger whenever a call is interrupted, as by SIGTERM."""
+    return "py4j" not in record.pathname
 
 
 def explain(error: Exception) -> PulibError:

@@ -128,7 +128,7 @@ class Location(ABC):
 
     @abstractmethod
     def move_to(self, target: "Location") -> bool:
-        """Rename in one step. False if this is gone, or if `target` is there and not empty."""
+        """Rename in one step. False if this or `target`'s parent is gone, or `target` is taken."""
 
     @abstractmethod
     @contextmanager
@@ -165,13 +165,17 @@ class _Local(Location):
         self.path.mkdir(parents=True, exist_ok=True)
 
     def delete(self) -> None:
+        if self.path.is_file():
+            self.path.unlink()
         shutil.rmtree(self.path, ignore_errors=True)
 
     def move_to(self, target: Location) -> bool:
+        if Path(str(target)).is_file():
+            return False
         try:
             self.path.rename(str(target))
         except OSError as error:
-            if error.errno in (errno.ENOENT, errno.ENOTEMPTY, errno.EEXIST):
+            if error.errno in (errno.ENOENT, errno.ENOTEMPTY, errno.EEXIST, errno.EISDIR):
                 return False
             raise
         return True
@@ -209,13 +213,13 @@ class _Hadoop(Location):
     def entry(self) -> Entry | None:
         if not self.system.exists(self.path):
             return None
-        return parse_entries(self.system.getFileStatus(self.path).toString())[0]
+        return _hadoop_entry(self.system.getFileStatus(self.path))
 
     def children(self) -> list[Entry]:
-        return self._entries(self.system.listStatus(self.path))
+        return sorted(map(_hadoop_entry, self.system.listStatus(self.path)))
 
     def matches(self) -> list[Entry]:
-        return self._entries(self.system.globStatus(self.path))
+        return sorted(map(_hadoop_entry, self.system.globStatus(self.path) or []))
 
     def resolved(self) -> str:
         if self.path.isRoot() or self.exists():
@@ -242,7 +246,7 @@ class _Hadoop(Location):
                 self.system.delete(destination, False)
             context.rename(self.path, destination, self.session.java_array(rename, rename.NONE))
         except Py4JJavaError:
-            if target.exists() or not self.exists():
+            if target.exists() or not (self.exists() and target.parent.exists()):
                 return False
             raise
         return True
@@ -265,7 +269,7 @@ class _Hadoop(Location):
             path = Path(folder, self.name)
             yield path, self._package.Path(f"file:{path}")
 
-    def _entries(self, statuses: Any) -> list[Entry]:
-        return (
-            parse_entries(self.session.jvm.java.util.Arrays.toString(statuses)) if statuses else []
-        )
+
+def _hadoop_entry(status: Any) -> Entry:
+    size = 0 if (is_folder := status.isDirectory()) else status.getLen()
+    return Entry(status.getPath().toString(), is_folder, size, status.getModificationTime())
