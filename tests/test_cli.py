@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -92,3 +93,10 @@ def test_an_unfit_environment_is_exit_2(environment, message):
     assert done.returncode == 2
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("command", sorted({path.split()[0] for path in cli.COMMANDS}))
+def test_every_command_has_a_job_that_runs(command):
+    job = Path(__file__).parent.parent / "jobs" / f"{command}.py"
+    done = subprocess.run([sys.executable, job, "--help"], capture_output=True, text=True)
+    assert done.stdout.startswith(f"Usage: pulib {command} "), done.stderr

@@ -13,12 +13,13 @@ from pulib.commands.scrutiny import scrutinize
 from pulib.commands.thresholds import choose_thresholds
 from pulib.commands.training import train
 from pulib.settings.commands import ClassifySettings
-from pulib.spark.scoring import refuse_reserved, tally_only, write_scores
+from pulib.spark.output import refuse_reserved
+from pulib.spark.scoring import OUTPUT_COLUMNS, tally_only, write_scores
 
 
 @job("classify", summarize)
 def classify(run: Run, settings: ClassifySettings) -> Record:
-    refuse_reserved(settings.keep)
+    refuse_reserved(settings.keep, OUTPUT_COLUMNS)
     with run.stage("read"):
         recipe = choose_recipe(run, settings, "unlabeled")
         corpus = open_corpus(run, "unlabeled", settings, recipe)

@@ -5,16 +5,13 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from pulib.model.explanation import heaviest_terms, spread
 from pulib.model.model import Model
 from pulib.text.telling import is_telling
 from pulib.text.tokenizer import NO_TEXT
 from pulib.text.vocabulary import TermCounts
-
-TERMS_SHOWN = 5
-_LEAST_SHARE = 0.1  # A term that weighs under this share of a document's heaviest is not shown.
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class Judge:
                 "positive": pa.array(chosen),
                 "probability": pa.array(verdicts.probability[:, number], from_pandas=True),
                 "example": pa.array(verdicts.example[:, number]),
-                "terms": _spread(terms, chosen),
+                "terms": spread(terms, chosen),
             }
             for name, part in parts.items():
                 columns[name] = pa.array(part[:, number].astype(float), mask=~verdicts.has_text)
@@ -79,27 +76,10 @@ class Judge:
 
     def heaviest_terms(self, vectors: csr_array, topic: int) -> pa.ListArray:
         """For each document, the words that raise its score most."""
-        weights = vectors.data * self.word_weights[topic][vectors.indices]
-        rows = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
-        heaviest = np.zeros(vectors.shape[0], weights.dtype)
-        np.maximum.at(heaviest, rows, weights)
-        kept = np.flatnonzero(weights > _LEAST_SHARE * heaviest[rows])
-        kept = kept[np.lexsort((-weights[kept], rows[kept]))]
-        offsets = np.searchsorted(rows[kept], np.arange(vectors.shape[0] + 1)).astype(np.int32)
-        ranked = pa.ListArray.from_arrays(
-            offsets, self.model.vocabulary.take(vectors.indices[kept])
-        )
-        return pc.list_slice(ranked, 0, TERMS_SHOWN)
+        return heaviest_terms(vectors, self.word_weights[topic], self.model.vocabulary)
 
     @cached_property
     def word_weights(self) -> list[np.ndarray]:
         """Each topic's term weights, but none for a term that would tell a reader nothing."""
         mask = is_telling(self.model.vocabulary)
         return [self.model.scorer.term_weights(t) * mask for t in range(len(self.model.topics))]
-
-
-def _spread(lists: pa.ListArray, chosen: np.ndarray) -> pa.ListArray:
-    """The lists at the chosen rows, and an empty list at every other."""
-    lengths = np.zeros(len(chosen) + 1, np.int32)
-    lengths[1:][chosen] = pc.list_value_length(lists).to_numpy()
-    return pa.ListArray.from_arrays(lengths.cumsum(dtype=np.int32), lists.flatten())

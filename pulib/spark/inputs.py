@@ -34,6 +34,7 @@ from pulib.spark.sources import (
 )
 
 _TABLE = "table:"
+_BETWEEN_COLUMNS = "\n\n"  # A blank line, so that a title is a sentence of its own.
 _LEAST_TASK_BYTES, _TASK_BYTES = 256_000, 64_000_000
 _TOLERATED_SKEW = 1.3
 
@@ -160,11 +161,15 @@ def _select(rows: Rows, layout: Layout, name: str) -> DataFrame:
         column, kind = need(wanted), types[formats.match_column(wanted, list(types), name) or ""]
         if kind not in ("string", "binary", "void"):
             raise InputError(f"The column {wanted!r} of {name} holds {kind}, not text.")
-        return column.cast("string")
+        return F.coalesce(column.cast("string"), F.lit(""))
 
     ids = need(layout.id) if layout.id else find(layout.usual_id)
     only_ids = layout.ids_suffice and ids is not None and _holds_only_ids(rows, layout, name)
-    texts = F.lit(None).cast("string") if only_ids else F.concat_ws("\n", *map(text, layout.text))
+    texts = (
+        F.lit(None).cast("string")
+        if only_ids
+        else F.concat_ws(_BETWEEN_COLUMNS, *map(text, layout.text))
+    )
     absent = F.lit(None).cast("string")
     kept = [
         *map(need, layout.kept),

@@ -1,9 +1,11 @@
 """Write a DataFrame as a folder of Parquet files of a sensible size."""
 
 import math
+from collections.abc import Container, Iterable
 
 from pyspark.sql import DataFrame
 
+from pulib.errors import InputError
 from pulib.spark.locations import Location, literal
 
 _FEW_FILES = 8
@@ -20,3 +22,9 @@ def write_parquet(frame: DataFrame, folder: Location) -> None:
         joined = frame.sparkSession.read.schema(frame.schema).parquet(literal(splinters.uri))
         joined.coalesce(math.ceil(sum(sizes) / _GOOD_BYTES)).write.parquet(folder.uri)
         splinters.delete()
+
+
+def refuse_reserved(kept: Iterable[str], columns: Container[str]) -> None:
+    for name in kept:
+        if name.lower() in columns:
+            raise InputError(f"--keep {name} would clash with a column of the output. Rename it.")

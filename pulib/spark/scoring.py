@@ -18,13 +18,12 @@ from pyspark.sql.types import (
     StructType,
 )
 
-from pulib.errors import InputError
 from pulib.model.model import Model
 from pulib.model.tally import Tally
 from pulib.model.verdicts import Judge
 from pulib.spark.dataset import Blocks, Dataset
 from pulib.spark.locations import Location
-from pulib.spark.output import write_parquet
+from pulib.spark.output import refuse_reserved, write_parquet
 from pulib.spark.passes import Batches
 from pulib.text.documents import Documents
 
@@ -54,7 +53,7 @@ def scored(
     tally: Callable[[Tally], Any] | None = None,
 ) -> DataFrame:
     """One row for each document and topic."""
-    refuse_reserved(dataset.kept)
+    refuse_reserved(dataset.kept, OUTPUT_COLUMNS)
     judge = Judge(model)
     verdicts = _VERDICTS | dict.fromkeys(judge.part_names(), DoubleType())
     id_type, *kept_types = (field.dataType for field in dataset.columns)
@@ -84,14 +83,6 @@ def top_thresholds(dataset: Dataset, model: Model, top: int) -> np.ndarray:
     if found is None:
         return np.array([topic.threshold for topic in model.topics])
     return np.array([each.cut() for each in found])
-
-
-def refuse_reserved(kept: list[str] | tuple[str, ...]) -> None:
-    for name in kept:
-        if name.lower() in OUTPUT_COLUMNS:
-            raise InputError(
-                f"--keep {name} would clash with the output's own column {name.lower()}. Rename it."
-            )
 
 
 @dataclass(frozen=True)

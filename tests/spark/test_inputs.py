@@ -73,7 +73,7 @@ def test_subfolders_are_read_and_what_spark_skips_is_reported(read, tmp_path):
 def test_odd_column_names(read, tmp_path):
     table = pd.DataFrame({" ID": [1], "題.名": ["a"], "本文 (全)": ["b"], "x`y": [2.5]})
     rows = read(write(table, tmp_path / "a.parquet"), text=("題.名", "本文(全)"), kept=["x`y"])
-    assert rows == [(1, "a\nb", 2.5)]
+    assert rows == [(1, "a\n\nb", 2.5)]
 
 
 def test_generated_ids_name_the_file_and_the_row(read, tmp_path):

@@ -1,20 +1,17 @@
 """`pulib sentences extract`: one streaming pass from documents to sentences and their roles."""
 
-from dataclasses import replace
 
-from pyspark.sql import functions as F
 
 from pulib.commands.console import Console
 from pulib.commands.findings import census_counts, counts_line, highlights
-from pulib.commands.reading import layout_of
+from pulib.commands.reading import open_corpus
 from pulib.commands.run import Record, Run, job
 from pulib.commands.sentences.labelled import refuse_tokens
-from pulib.errors import InputError, QualityGateError
+from pulib.errors import QualityGateError
 from pulib.model.sentences import BUILT_IN, SentenceModel
 from pulib.settings.sentence_commands import ExtractSettings
-from pulib.spark.dataset import Dataset
+from pulib.spark.output import refuse_reserved
 from pulib.spark.sentences import COLUMNS, RoleTally, SentenceTally, write_sentences
-from pulib.text.recipe import Recipe
 
 _MOST_UNSCORED = 0.5
 
@@ -32,9 +29,11 @@ def _summarize(console: Console, record: Record) -> None:
 
 @job("sentences extract", _summarize)
 def extract(run: Run, settings: ExtractSettings) -> Record:
+    refuse_reserved(settings.keep, ("id", *COLUMNS))
     with run.stage("read"):
         model = _load(run, settings.model)
-        documents = _open(run, settings, model.recipe)
+        refuse_tokens(run.inputs["input"])
+        documents = open_corpus(run, "input", settings, model.recipe)
 
     with run.stage("extract"):
         tally = write_sentences(documents, model, run.folder / "sentences", settings.only_positive)
@@ -58,20 +57,6 @@ def _load(run: Run, name: str) -> SentenceModel:
         return SentenceModel.load(BUILT_IN[name], name)
     with run.files["model"].reading() as folder:
         return SentenceModel.load(folder, name)
-
-
-def _open(run: Run, settings: ExtractSettings, recipe: Recipe) -> Dataset:
-    """Text columns are joined by a blank line, so that a title is a sentence of its own."""
-    refuse_tokens(run.inputs["input"])
-    kept, (first, *others) = list(dict.fromkeys(settings.keep)), settings.text_column
-    if clashes := [name for name in kept if name.lower() in ("id", *COLUMNS)]:
-        raise InputError(f"--keep {clashes[0]} would clash with a column of the output. Rename it.")
-    layout = replace(layout_of(settings, kept + others), text=[first])
-    rows = run.inputs["input"].read(layout, run.scratch)
-    later = rows.frame.columns[2 + len(kept) :]
-    parts = [F.coalesce(F.col(name).cast("string"), F.lit("")) for name in ("text", *later)]
-    joined = rows.frame.withColumn("text", F.concat_ws("\n\n", *parts)).drop(*later)
-    return Dataset.of_text(replace(rows, frame=joined), kept, recipe, leads=False)
 
 
 def _check_language(run: Run, tally: SentenceTally) -> None:
