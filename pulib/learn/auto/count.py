@@ -56,7 +56,7 @@ class Tally:
 
     def best_threshold(self, estimate: Estimate) -> float:
         """For the best F1. New documents hold the examples' kind too, so these count as well."""
-        examples = self.examples * min(1, 3 * estimate.positives / self.examples.sum())
+        examples = self.examples * min(1, 3 * estimate.positives / max(self.examples.sum(), 1))
         found = _above(estimate.probability * self.unlabeled + examples)
         flagged = _above(self.unlabeled + examples)
         f1 = found / (flagged + found[0])
@@ -67,8 +67,10 @@ class Tally:
         """The posterior probability of each curve."""
         shapes = curves / (curves @ self.unlabeled + 1)[:, None]
         stray = _STRAY_EXAMPLES / (self.unlabeled.sum() + 1)
-        odds = self.examples.sum() * ((1 - _STRAY_EXAMPLES) * shapes + stray)
-        logs = np.log(odds) @ self.examples - np.log1p(odds) @ (self.examples + self.unlabeled)
+        odds = self.examples.sum() * (shapes + stray) / (1 + _STRAY_EXAMPLES)
+        logs = np.log(shapes + stray) @ self.examples - np.log1p(odds) @ (
+            self.examples + self.unlabeled
+        )
         logs += _log_normal(_MIDPOINTS, *_MIDPOINT_PRIOR)
         logs += _log_normal(_LOG_SLOPES, *_LOG_SLOPE_PRIOR)
         belief = np.exp(logs - logs.max())

@@ -1,35 +1,19 @@
 """`auto`, step by step."""
 
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from pulib.learn.auto import verdict
 from pulib.learn.auto.count import Tally, histogram
-from pulib.learn.auto.ranking import Ranker, Ranking
-from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.sample import Sample
 from pulib.learn.auto.scorer import AutoScorer
-from pulib.learn.auto.space import Features, Space
+from pulib.learn.auto.space import Space
+from pulib.learn.auto.topic import TopicLearner, TopicModel
+from pulib.learn.auto.verdict import accepted, refused
 from pulib.learn.block import Block
 from pulib.learn.corpus import Corpus
 from pulib.learn.fit import Fit, TopicFit
-from pulib.learn.hashing import uniform
 from pulib.settings.learning import PaperSettings
-
-
-@dataclass(frozen=True)
-class _Topic:
-    ranking: Ranking
-    tally: Tally
-    refusal: str | None
-    warnings: tuple[str, ...] = ()
-
-    def conclude(self) -> TopicFit:
-        if self.refusal:
-            return verdict.refused(self.refusal)
-        return verdict.accepted(self.tally, self.warnings)
 
 
 def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
@@ -37,42 +21,33 @@ def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
     sample = Sample.of(corpus, settings.seed)
     space = Space.of(sample.block.counts, corpus.terms, settings.seed)
     features = space.features(sample.block.counts)
-    shuffle = uniform(sample.block.keys, settings.seed + 1)
-    topics = [_learn(sample, features, labels, shuffle) for labels in sample.block.labels.T]
-    scorer = _scorer(space, sample, [topic.ranking for topic in topics])
-    if not sample.complete:
+    models = [
+        TopicLearner(sample, features, topic, settings.seed).learn(space)
+        for topic in range(corpus.topics)
+    ]
+    scorer = _scorer(space, sample, models)
+    if sample.complete:
+        histograms = [model.tally.unlabeled for model in models]
+    else:
         histograms = corpus.scan(partial(_histograms, scorer))
-        topics = [
-            replace(topic, tally=Tally(unlabeled, topic.tally.examples))
-            for topic, unlabeled in zip(topics, histograms, strict=True)
-        ]
-    return Fit(scorer, [topic.conclude() for topic in topics])
+    return Fit(scorer, list(map(_conclude, models, histograms)))
 
 
-def _learn(sample: Sample, features: Features, labels: np.ndarray, shuffle: np.ndarray) -> _Topic:
-    roles = Roles.of(labels, features.terms)
-
-    def tally(ranking: Ranking) -> Tally:
-        scores = ranking.scores
-        return Tally(histogram(scores, sample.stands_for), histogram(scores[roles.examples]))
-
-    ranker = Ranker(features, roles, shuffle)
-    first = tally(ranker.first_round())
-    if refusal := verdict.refusal(first):
-        return _Topic(ranker.first_round(), first, refusal)
-    ranking = ranker.second_round(first.estimate().positives / first.unlabeled.sum())
-    return _Topic(ranking, tally(ranking), None)
-
-
-def _scorer(space: Space, sample: Sample, rankings: list[Ranking]) -> AutoScorer:
+def _scorer(space: Space, sample: Sample, models: list[TopicModel]) -> AutoScorer:
     return AutoScorer(
         **vars(space),
-        weights=np.column_stack([ranking.weights for ranking in rankings]),
-        intercepts=np.array([ranking.intercept for ranking in rankings]),
+        weights=np.column_stack([model.weights for model in models]),
+        intercepts=np.array([model.intercept for model in models]),
         seen_keys=sample.block.keys,
-        seen_scores=np.column_stack([ranking.scores for ranking in rankings]),
+        seen_scores=np.column_stack([model.scores for model in models]),
     )
 
 
-def _histograms(scorer: AutoScorer, block: Block) -> np.ndarray:
-    return np.array([histogram(scores) for scores in scorer.score(block.counts).T])
+def _histograms(scorer: AutoScorer, block: Block) -> list[np.ndarray]:
+    return [histogram(scores) for scores in scorer.score(block.counts).T]
+
+
+def _conclude(model: TopicModel, unlabeled: np.ndarray) -> TopicFit:
+    if model.refusal:
+        return refused(model.refusal)
+    return accepted(Tally(unlabeled, model.tally.examples), model.warnings)

@@ -10,6 +10,7 @@ from pulib.learn.block import Label
 
 FEWEST_EXAMPLES = 5
 _NEAR_COPY = 0.7  # A cosine.
+_FEWEST_TERMS = 5  # Shorter documents are often alike by chance.
 _CHUNK = 128
 
 
@@ -40,15 +41,17 @@ class Roles:
 def _near_copies(vectors: csr_array, examples: np.ndarray, unlabeled: np.ndarray) -> np.ndarray:
     """The examples that repeat an earlier one. Held out, they would look far too easy to find.
 
-    If the corpus repeats an example as often as the examples do, that is how its topic looks.
+    If the corpus too has many near-copies of an example, that is how its topic looks.
     """
-    rows = np.flatnonzero(examples)
+    rows = np.flatnonzero(examples & (np.diff(vectors.indptr) >= _FEWEST_TERMS))
+    copies = np.zeros_like(examples)
+    if not len(rows):
+        return copies
     alike = _alike(vectors[rows], vectors[rows])
     repeats = np.triu(alike, 1).any(axis=0)
-    copies = np.zeros_like(examples)
     if repeats.any():
         in_corpus = _alike(vectors, vectors[rows[repeats]])[unlabeled].sum(axis=0)
-        copies[rows[repeats]] = in_corpus < alike[:, repeats].sum(axis=0) - 1
+        copies[rows[repeats]] = in_corpus < np.maximum(alike[:, repeats].sum(axis=0) / 4, 2)
     return copies
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pulib.errors import InputError
 from pulib.learn.block import Block, Label
 from pulib.learn.corpus import Corpus
 from pulib.learn.hashing import uniform
@@ -22,10 +23,12 @@ class Sample:
 
     @staticmethod
     def of(corpus: Corpus, seed: int) -> "Sample":
-        terms_each = corpus.terms.document_frequency.sum() / max(corpus.terms.documents, 1)
-        size = min(_UNLABELED_DOCUMENTS, int(_UNLABELED_NONZEROS / max(terms_each, 1)))
+        if not corpus.unlabeled_count:
+            raise InputError("There are no unlabeled documents, other than copies of the examples.")
+        terms_each = corpus.terms.document_frequency.sum() / corpus.terms.documents
+        size = min(_UNLABELED_DOCUMENTS, int(_UNLABELED_NONZEROS / terms_each))
         drawn, labelled = corpus.sample(size, seed), _bounded(corpus.labelled, seed)
-        scale = corpus.unlabeled_count / max(drawn.copies.sum(), 1)
+        scale = corpus.unlabeled_count / drawn.copies.sum()
         block = Block.stack([labelled, drawn.block])
         stands_for = np.append(np.zeros(len(labelled)), scale * drawn.copies)
         order = np.argsort(block.keys)

@@ -1,6 +1,5 @@
 """What to tell the user about a topic: its threshold, or why nothing can be flagged."""
 
-
 import numpy as np
 
 from pulib.learn.auto.count import THRESHOLDS, Tally
@@ -16,8 +15,6 @@ _LEAST_FOUND = 3
 def refusal(tally: Tally) -> str | None:
     """The quality gate. Give it first-round scores: the second round sharpens even chance."""
     examples, unlabeled = tally.examples.sum(), tally.unlabeled.sum()
-    if not unlabeled:
-        return "There are no unlabeled documents to compare the examples with. Give a corpus."
     beaten = np.cumsum(tally.unlabeled) - tally.unlabeled / 2
     auc = tally.examples @ beaten / (examples * unlabeled)
     needed = max(_LEAST_AUC, 0.5 + _STANDARD_ERRORS / np.sqrt(12 * examples))
@@ -30,6 +27,15 @@ def refusal(tally: Tally) -> str | None:
     )
 
 
+def advice(examples: int) -> tuple[str, ...]:
+    if examples >= _ADVISED_EXAMPLES:
+        return ()
+    return (
+        f"There are only {examples} distinct examples. With 30, more of the topic would be "
+        "found, with fewer mistakes, and its estimated size would be surer.",
+    )
+
+
 def refused(reason: str) -> TopicFit:
     return TopicFit(np.inf, _nothing(high=0), reason)
 
@@ -37,11 +43,6 @@ def refused(reason: str) -> TopicFit:
 def accepted(tally: Tally, warnings: tuple[str, ...]) -> TopicFit:
     estimate = tally.estimate()
     threshold = tally.best_threshold(estimate)
-    if (examples := tally.examples.sum()) < _ADVISED_EXAMPLES:
-        warnings += (
-            f"There are only {examples} distinct examples. With 30, more of the topic would be "
-            "found, with fewer mistakes, and its estimated size would be surer.",
-        )
     return TopicFit(threshold, estimate, warnings=warnings)
 
 
