@@ -3,7 +3,7 @@
 import signal
 import sys
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -111,7 +111,15 @@ def _run(path: str, settings: type[Settings], /, config: str | None, **options: 
         if source(name) is ParameterSource.COMMANDLINE
     }
     parsed = settings.parse((_read_config(config) if config else {}) | given)
-    resolve_name(f"pulib.commands.{path.replace(' ', '.')}:{path.rpartition(' ')[2]}")(parsed)
+    _load(path, getattr(parsed, "verbose", False))(parsed)
+
+
+def _load(path: str, verbose: bool) -> Callable[[Settings], Any]:
+    """A command's function. The JVM starts while it is imported."""
+    from pulib.spark.launch import launch
+
+    launch(verbose)
+    return resolve_name(f"pulib.commands.{path.replace(' ', '.')}:{path.rpartition(' ')[2]}")
 
 
 def _read_config(path: str) -> dict[str, Any]:

@@ -18,7 +18,7 @@ def parse(monkeypatch):
 
     def run(*arguments):
         given = []
-        monkeypatch.setattr(cli, "resolve_name", lambda name: given.append)
+        monkeypatch.setattr(cli, "_load", lambda *_: given.append)
         assert cli.main(list(map(str, arguments))) == 0
         return given[0]
 

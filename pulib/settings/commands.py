@@ -160,3 +160,6 @@ class DemoSettings(Settings):
 
     overwrite: bool = False
     """Replace an earlier result in the output."""
+
+    verbose: bool = False
+    """Show Spark's own log, and the whole trace of a failure."""

@@ -65,9 +65,8 @@ def scored(
 
 def tally_only(dataset: Dataset, model: Model) -> Tally:
     judge, limit = Judge(model), dataset.id_limit
-    return dataset.sum(
-        lambda documents: Tally.of(judge, documents, judge(documents.counted), limit)
-    )
+    tally = dataset.sum(lambda block: Tally.of(judge, block, judge(block.counted), limit))
+    return tally or Tally.nothing(model, len(dataset.kept))
 
 
 def top_thresholds(dataset: Dataset, model: Model, top: int) -> np.ndarray:

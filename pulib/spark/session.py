@@ -2,20 +2,17 @@
 
 import logging
 import os
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
-import psutil
 from pyspark import AccumulatorParam, Broadcast, SparkConf, SparkContext
-from pyspark.java_gateway import launch_gateway
 from pyspark.sql import DataFrame, SparkSession
 
-from pulib.errors import InputError
-from pulib.spark.java import check_java
+from pulib.spark.launch import connect_refusal, launch
 
 # Each of these holds only where the submitted configuration is silent.
 _DEFAULTS = {
@@ -35,16 +32,12 @@ _LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
 }
-_DRIVER_MEMORY_SHARE = 0.3
-# The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
-# more from MeCab's cores than they give back.
-_LOCAL_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -XX:ReservedCodeCacheSize=256m"
 
 
 class Session:
     def __init__(self, spark: SparkSession) -> None:
         if ".connect." in type(spark).__module__:
-            raise _connect_refusal()
+            raise connect_refusal()
         self.spark = spark
         self._context = spark.sparkContext
 
@@ -139,10 +132,9 @@ def open_session(verbose: bool = False) -> Iterator[Session]:
     if active := SparkSession.getActiveSession():
         yield Session(active)
         return
-    if "SPARK_REMOTE" in os.environ:
-        raise _connect_refusal()
-    if "PYSPARK_GATEWAY_PORT" not in os.environ and SparkContext._gateway is None:
-        _launch_local(verbose)
+    gateway = launch(verbose)
+    import_module("pandas")  # PySpark will need it, and the JVM is not ready yet.
+    SparkContext._ensure_initialized(gateway=gateway.result())
     spark = _configured(verbose)
     try:
         yield Session(spark)
@@ -150,20 +142,7 @@ def open_session(verbose: bool = False) -> Iterator[Session]:
         spark.stop()
 
 
-def _launch_local(verbose: bool) -> None:
-    check_java()
-    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
-    megabytes = max(1024, int(psutil.virtual_memory().total * _DRIVER_MEMORY_SHARE) >> 20)
-    conf = SparkConf(loadDefaults=False).setMaster("local[*]")
-    conf.set("spark.driver.memory", f"{megabytes}m")
-    conf.set("spark.driver.defaultJavaOptions", _LOCAL_JAVA_OPTIONS)
-    output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    SparkContext._ensure_initialized(gateway=launch_gateway(conf, output))
-
-
 def _configured(verbose: bool) -> SparkSession:
-    SparkContext._ensure_initialized()
     conf = SparkConf()
     local = conf.get("spark.master", "local").startswith("local")
     defaults = _DEFAULTS | (_LOCAL_DEFAULTS if local else {})
@@ -177,10 +156,3 @@ def _configured(verbose: bool) -> SparkSession:
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     return SparkSession.builder.config(conf=conf).getOrCreate()
-
-
-def _connect_refusal() -> InputError:
-    return InputError(
-        "pulib needs broadcasts and Hadoop's file systems, which Spark Connect does not offer. "
-        "Use a classic Spark session: unset SPARK_REMOTE, or run the job with spark-submit."
-    )

@@ -1,0 +1,56 @@
+"""Launch the JVM of local mode, in the background, so that Python can import meanwhile."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+import psutil
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
+
+from pulib.errors import InputError
+from pulib.spark.java import check_java
+
+_DRIVER_MEMORY_SHARE = 0.3
+# The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
+# more from MeCab's cores than they give back.
+_JAVA_OPTIONS = (
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
+    "-XX:+UseParallelGC -XX:MetaspaceSize=256m"
+)
+
+
+@cache
+def launch(verbose: bool, /) -> Future:
+    """The gateway to the JVM: a running one, such as spark-submit's, or else a new local one."""
+    if "SPARK_REMOTE" in os.environ:
+        raise connect_refusal()
+    return ThreadPoolExecutor(1).submit(_gateway, verbose)
+
+
+def _gateway(verbose: bool) -> Any:
+    if SparkContext._gateway or "PYSPARK_GATEWAY_PORT" in os.environ:
+        return SparkContext._gateway or launch_gateway()
+    check_java()
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
+    megabytes = max(1024, int(psutil.virtual_memory().total * _DRIVER_MEMORY_SHARE) >> 20)
+    conf = SparkConf(loadDefaults=False).setMaster("local[*]")
+    conf.set("spark.driver.memory", f"{megabytes}m")
+    conf.set("spark.driver.defaultJavaOptions", _JAVA_OPTIONS)
+    output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    try:
+        return launch_gateway(conf, output)
+    except PySparkRuntimeError:
+        raise InputError("Spark's JVM did not start. Add --verbose to see why.") from None
+
+
+def connect_refusal() -> InputError:
+    return InputError(
+        "pulib needs broadcasts and Hadoop's file systems, which Spark Connect does not offer. "
+        "Use a classic Spark session: unset SPARK_REMOTE, or run the job with spark-submit."
+    )
