@@ -27,7 +27,6 @@ from pulib.spark.passes import Partitions
 from pulib.spark.publishing import read_record
 from pulib.spark.review import Text, draw, fetch, search, with_keys
 from pulib.spark.scoring import tally_only
-from pulib.spark.token_store import TokenStore
 from pulib.text.query import query_pattern
 from pulib.text.recipe import Recipe
 
@@ -69,7 +68,7 @@ def _teach_and_audit(run: Run, settings: ReviewSettings, answers: Answers) -> li
     with run.stage("draw"):
         with Dataset.of_text(rows, ["key"], model.recipe, False).tokenized_once() as corpus:
             tally = tally_only(corpus, model)
-            if not (documents := tally and tally.census.documents - tally.census.empty):
+            if not (documents := tally.census.documents - tally.census.empty):
                 raise InputError(f"{run.inputs['input'].name} has no text. Check --text-column.")
             plans = {t: _plan(model.topics[t], tally.topics[t].histogram, settings) for t in topics}
             draws = draw(corpus, model, plans)
@@ -115,13 +114,7 @@ def _inherit(run: Run, settings: ReviewSettings, record: Record) -> ColumnSettin
 
 
 def _read(run: Run, settings: ColumnSettings) -> Partitions:
-    source = run.inputs["input"]
-    if TokenStore.at(source):
-        raise InputError(
-            f"The token store {source.name} holds no text for anyone to read. "
-            "Give --input the documents that it was made from."
-        )
-    return with_keys(source.read(layout_of(settings), run.scratch))
+    return with_keys(run.inputs["input"].read(layout_of(settings), run.scratch))
 
 
 def _chosen_topics(model: Model, settings: ReviewSettings) -> list[int]:

@@ -81,7 +81,14 @@ class Audit:
         if strangers := {row.topic for row in rows}.difference(topics):
             raise InputError(f"The reviewed topic {min(strangers)!r} has no examples in this run.")
         marks = [mark_of(row, Label.TAUGHT) for row in rows]
-        return Audit(rows, answered_documents(marks, corpora, leads=False).counted)
+        return Audit(rows, answered_documents(marks, corpora).counted)
+
+    def correct(self, model: Model) -> Model:
+        """The model, overruled on just those audit rows that it gets wrong."""
+        verdicts, names = Judge(model)(self.counted), [topic.name for topic in model.topics]
+        rows = zip(self.rows, verdicts.flagged, strict=True)
+        wrong = [row for row, flagged in rows if flagged[names.index(row.topic)] != row.answer]
+        return Answers(wrong).settle(model)
 
     def measure(self, model: Model, scored: Dataset, warn: Warn) -> Record:
         """Each audited topic's part of the record. `model` must not know the audit's answers."""
@@ -108,10 +115,10 @@ class Audit:
     def _strata(self, rows: list[int]) -> list[Stratum]:
         return list(filter(None, (self.rows[index].stratum for index in rows)))
 
-    def _flaw(self, rows: list[int], untrained: np.ndarray, tally: Tally | None) -> str | None:
+    def _flaw(self, rows: list[int], untrained: np.ndarray, tally: Tally) -> str | None:
         """Why these rows are no fair sample of the scored documents, if they are not."""
         strata = self._strata(rows)
-        documents = tally.census.documents - tally.census.empty if tally else 0
+        documents = tally.census.documents - tally.census.empty
         if strata[0].documents != documents:
             return (
                 f"It was drawn from {strata[0].documents:,} documents, and this run scores "

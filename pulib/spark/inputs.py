@@ -29,6 +29,7 @@ from pulib.spark.sources import (
     Request,
     Rows,
     Source,
+    StoreSource,
     TableSource,
     walk,
 )
@@ -117,25 +118,40 @@ def _sources(session: Session, path: str, where: str | None) -> list[Source]:
     location = Location.of(session, path)
     if location.exists():  # So a name with brackets in it is never taken for a pattern.
         return [_source(location, path, where)]
-    if matches := [location.at(entry.uri) for entry in location.matches()]:
-        return [_source(match, str(match), where) for match in matches]
-    raise InputError(f"{path} does not exist. Check the path.")
+    matches = [location.at(entry.uri) for entry in location.matches()]
+    if not matches:
+        raise InputError(f"{path} does not exist. Check the path.")
+    seen = [entry for match in matches for entry in _data_files(match)]
+    if _is_parquet(seen) and not any(map(_is_store, matches)):
+        return [ParquetSource(matches, path, where, seen)]
+    return [_source(match, str(match), where) for match in matches]
 
 
 def _source(location: Location, name: str, where: str | None) -> Source:
-    if (record := read_record(location)) and record["command"] == "tokenize":
-        return FileSource(location, name, where)
-    base = len(location.parent.uri)
-    seen = [
-        e for e in walk(location, partitions=False) if not is_litter(e.uri[base:].partition("/")[2])
-    ]
-    if not seen:
+    if _is_store(location):
+        return StoreSource(location, name)
+    if not (seen := _data_files(location)):
         return EmptySource(location, name)
-    suffixes = {PurePosixPath(entry.name).suffix.lower() for entry in seen}
-    # Hive gives its Parquet files no suffix.
-    if ".parquet" in suffixes or suffixes <= {"", ".parq", ".pq"}:
-        return ParquetSource(location, name, where, seen)
+    if _is_parquet(seen):
+        return ParquetSource([location], name, where, seen)
     return FileSource(location, name, where)
+
+
+def _is_store(location: Location) -> bool:
+    return "store" in (read_record(location) or {})
+
+
+def _data_files(location: Location) -> list[Entry]:
+    files = walk(location, partitions=False)
+    return [
+        file for file in files if not is_litter(file.uri.removeprefix(location.uri) or file.name)
+    ]
+
+
+def _is_parquet(files: list[Entry]) -> bool:
+    suffixes = {PurePosixPath(file.name).suffix.lower() for file in files}
+    # Hive gives its Parquet files no suffix.
+    return ".parquet" in suffixes or (bool(files) and suffixes <= {"", ".parq", ".pq"})
 
 
 def _refuse_repeats(roots: list[Location]) -> None:

@@ -31,6 +31,7 @@ _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
 }
 
 

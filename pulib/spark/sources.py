@@ -5,6 +5,7 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -83,17 +84,18 @@ class FileSource(Source):
 
 
 class ParquetSource(Source):
-    """One file, or a folder that may hold subfolders or Hive partitions."""
+    """Files, or folders that may hold subfolders or Hive partitions. `seen` lists their files."""
 
-    def __init__(self, location: Location, name: str, where: str | None, seen: list[Entry]) -> None:
-        self.name, self.roots = name, [location]
-        session = location.session
-        base = location.uri if seen[0].uri != location.uri else location.parent.uri
+    def __init__(
+        self, roots: list[Location], name: str, where: str | None, seen: list[Entry]
+    ) -> None:
+        self.name, self.roots = name, roots
+        session, base = roots[0].session, _common_folder(roots, seen)
         self.skipped, options = _parquet_options(seen, base, name)
         sample = next(e for e in seen if e.uri.removeprefix(base).lstrip("/") not in self.skipped)
         self._footer = Footer.of(session, sample.uri)
         try:
-            frame = session.spark.read.options(**options).parquet(literal(location.uri))
+            frame = session.spark.read.options(**options).parquet(*(literal(r.uri) for r in roots))
         except AnalysisException as error:
             raise InputError(f"Cannot read {name}: {first_sentence(error)}") from None
         self._columns = frame.columns
@@ -141,6 +143,20 @@ class TableSource(Source):
         return Rows(frame, self._frame.columns, size, max(sizes, default=0))
 
 
+class StoreSource(Source):
+    """A token store. `TokenStore` opens it, for the commands that need no text."""
+
+    def __init__(self, location: Location, name: str) -> None:
+        self.name, self.roots, self.skipped = name, [location], []
+        self.files = list(walk(location))
+
+    def read(self, request: Request) -> Rows:
+        raise InputError(
+            f"{self.name} is a token store, but the text itself is needed here. "
+            "Give the documents that it was made from."
+        )
+
+
 class EmptySource(Source):
     """A folder with no data in it, as a day with no documents leaves."""
 
@@ -181,6 +197,12 @@ def is_hidden(relative: str) -> bool:
     return any(part[:1] == "." or (part[:1] == "_" and "=" not in part) for part in parts)
 
 
+def _common_folder(roots: list[Location], seen: list[Entry]) -> str:
+    if len(roots) == 1 and seen[0].uri != roots[0].uri:
+        return roots[0].uri
+    return commonprefix([root.parent.uri for root in roots]).rpartition("/")[0] + "/"
+
+
 def _parquet_options(seen: list[Entry], base: str, name: str) -> tuple[list[str], dict[str, str]]:
     """The files that are passed over, and the options that make Spark read all the others."""
     relatives = [entry.uri.removeprefix(base).lstrip("/") for entry in seen]
@@ -202,7 +224,7 @@ def _parquet_options(seen: list[Entry], base: str, name: str) -> tuple[list[str]
         raise InputError(
             f"{name} holds both Hive partitions and other Parquet files. Name one kind."
         )
-    options["recursiveFileLookup"] = str(partitioned == {False})
+    options |= {"basePath": base} if partitioned == {True} else {"recursiveFileLookup": "true"}
     return sorted(set(relatives) - read), options
 
 

@@ -43,7 +43,7 @@ class Documents:
         return Documents(rows, self.counted)
 
     def take(self, rows: np.ndarray) -> "Documents":
-        return Documents(self.rows.take(rows), self.counted.take(rows))
+        return Documents(self.rows.take(rows), self.counted.take(rows).without_unused_terms())
 
 
 def regroup(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -28,6 +28,10 @@ class TermCounts:
     def take(self, rows: np.ndarray) -> "TermCounts":
         return TermCounts(self.terms, self.counts[rows], self.digests[rows])
 
+    def without_unused_terms(self) -> "TermCounts":
+        used = np.flatnonzero(np.bincount(self.counts.indices))
+        return TermCounts(self.terms.take(used), self.counts[:, used], self.digests)
+
     def unlabeled(self, labelled: np.ndarray) -> "TermCounts":
         """The documents that train as unlabeled: those with terms, and no `labelled` digest."""
         kept = (np.diff(self.counts.indptr) > 0) & ~np.isin(self.digests, labelled)

@@ -61,7 +61,8 @@ def test_answers_stand_and_the_audit_finds_the_truth(sheet, retrained, k0):
     assert scores.positive[ids].tolist() == ids.isin(k0).tolist()
     taught, audited = (ids[table.purpose == each].isin(k0).sum() for each in ("teach", "audit"))
     assert topic["examples"] == 30 + taught
-    assert topic["kept"]["kind"]["examples"].get("k0") == taught
+    assert topic["kept"]["kind"]["examples"].keys() == {"k0"}
+    assert topic["flagged"] == (scores.positive & ~scores.example).sum()
     assert topic["reviewed"] == {"yes": taught + audited, "no": 150 - taught - audited}
     assert (topic["audit"]["rows"], topic["audit"]["positives"]) == (100, audited)
     estimate, low, high = topic["audit"]["total"]
@@ -77,6 +78,8 @@ def test_audit_answers_never_train(pulib, sheet, retrained, few, k0, tmp_path):
     said = pulib("classify", *few, "--reviewed", reviewed, "--output", tmp_path / "out").out
     assert scores_in(tmp_path / "out").score.tolist() == scores_in(retrained).score.tolist()
     assert "precision 100% (" in said
+    audited = table_in(sheet).query("purpose == 'audit'").id.astype(int)
+    assert scores_in(tmp_path / "out").set_index("id").positive[audited].all()
 
 
 def test_a_second_round_skips_the_first_and_adds_to_its_audit(
@@ -220,3 +223,36 @@ def test_bad_requests_write_nothing(pulib, data, tmp_path, monkeypatch, argument
     (tmp_path / "empty").mkdir()
     assert message in pulib("review", "--input", data / "corpus.parquet", *arguments, status=2).err
     assert [path.name for path in tmp_path.iterdir()] == ["empty"]
+
+
+def test_a_token_store_takes_answers_but_cannot_be_read_by_anyone(
+    pulib, retrained, trained, data, tmp_path
+):
+    pulib("tokenize", "--input", data / "corpus.parquet", "--output", store := tmp_path / "store")
+    review = ["review", "--run", trained, "--input", store, "--output", tmp_path / "sheet.csv"]
+    assert "is a token store" in pulib(*review, status=2).err
+    given = ["--positives", data / "few.parquet", "--reviewed", retrained.parent / "answers.xlsx"]
+    pulib("classify", *given, "--unlabeled", store, "--output", tmp_path / "out")
+    ours, theirs = (record_in(run)["topics"]["positive"] for run in (tmp_path / "out", retrained))
+    assert ours["audit"] == theirs["audit"]
+
+
+def test_an_audit_measures_only_the_documents_that_it_was_drawn_from(
+    pulib, retrained, few, data, tmp_path
+):
+    target = ["--target", data / "many.parquet", "--reviewed", retrained.parent / "answers.xlsx"]
+    said = pulib("classify", *few, *target, "--output", tmp_path / "out").err
+    assert "drawn from 900 documents, and this run scores 300" in said
+    assert "audit" not in record_in(tmp_path / "out")["topics"]["positive"]
+
+
+def test_sheets_on_viewfs(pulib, session, sheet, trained, data, k0, tmp_path):
+    session.hadoop_configuration.set("fs.viewfs.mounttable.sheets.link./lake", tmp_path.as_uri())
+    answered(sheet, tmp_path / "first.csv", k0)
+    answered(sheet, tmp_path / "second.xlsx", k0)
+    review = ["review", "--run", trained, "--input", data / "corpus.parquet", "--overwrite"]
+    lake = "viewfs://sheets/lake"
+    pulib(*review, "--reviewed", f"{lake}/first.csv", "--output", f"{lake}/second.xlsx")
+    second = table_in(tmp_path / "second.xlsx")
+    assert len(second) == 150
+    assert set(second.id).isdisjoint(table_in(sheet).id)

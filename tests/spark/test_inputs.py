@@ -60,6 +60,12 @@ def test_brackets_are_no_pattern_but_a_star_is(read, tmp_path):
     assert read(tmp_path / "my*.parquet") == ROWS
 
 
+def test_a_pattern_of_partitions_keeps_their_column(read, tmp_path):
+    for day, rows in (("1", TABLE[:1]), ("12", TABLE[1:]), ("2", TABLE)):
+        write(rows, tmp_path / f"dt={day}" / "a.parquet")
+    assert read(tmp_path / "dt=1*", kept=["dt"]) == [(*ROWS[0], 1), (*ROWS[1], 12)]
+
+
 def test_subfolders_are_read_and_what_spark_skips_is_reported(read, tmp_path):
     write(TABLE[:1], tmp_path / "a.parquet")
     write(TABLE[1:], tmp_path / "2026" / "b.PARQUET")

@@ -1,15 +1,13 @@
 """`pulib sentences extract`: one streaming pass from documents to sentences and their roles."""
 
-
-
 from pulib.commands.console import Console
 from pulib.commands.findings import census_counts, counts_line, highlights
-from pulib.commands.reading import open_corpus
+from pulib.commands.reading import layout_of
 from pulib.commands.run import Record, Run, job
-from pulib.commands.sentences.labelled import refuse_tokens
 from pulib.errors import QualityGateError
 from pulib.model.sentences import BUILT_IN, SentenceModel
 from pulib.settings.sentence_commands import ExtractSettings
+from pulib.spark.dataset import Dataset
 from pulib.spark.output import refuse_reserved
 from pulib.spark.sentences import COLUMNS, RoleTally, SentenceTally, write_sentences
 
@@ -32,8 +30,9 @@ def extract(run: Run, settings: ExtractSettings) -> Record:
     refuse_reserved(settings.keep, ("id", *COLUMNS))
     with run.stage("read"):
         model = _load(run, settings.model)
-        refuse_tokens(run.inputs["input"])
-        documents = open_corpus(run, "input", settings, model.recipe)
+        kept = list(dict.fromkeys(settings.keep))
+        rows = run.inputs["input"].read(layout_of(settings, kept), run.scratch)
+        documents = Dataset.of_text(rows, kept, model.recipe, leads=False)
 
     with run.stage("extract"):
         tally = write_sentences(documents, model, run.folder / "sentences", settings.only_positive)

@@ -18,9 +18,8 @@ from pulib.errors import InputError
 from pulib.model.sentences import Prose
 from pulib.settings.sentence_commands import LabelledSettings
 from pulib.spark.dataset import checked_texts
-from pulib.spark.inputs import Input, collect
+from pulib.spark.inputs import collect
 from pulib.spark.sources import ROW
-from pulib.spark.token_store import TokenStore
 from pulib.text.recipe import Recipe
 
 MAX_ROLES = 50
@@ -48,7 +47,6 @@ class LabelledProse:
 
 
 def read_labelled(run: Run, settings: LabelledSettings) -> LabelledProse:
-    refuse_tokens(run.inputs["input"])
     recipe = choose_recipe(run, settings, "input")
     sentences = count_votes(_votes(run, settings))
     if settings.voter_column and all(each.voters == 1 for each in sentences):
@@ -59,11 +57,6 @@ def read_labelled(run: Run, settings: LabelledSettings) -> LabelledProse:
     roles = _roles(sentences, settings.label_column)
     prose = Prose.of((each.text for each in sentences), documents[order], recipe)
     return LabelledProse(recipe, prose, roles)
-
-
-def refuse_tokens(source: Input) -> None:
-    if TokenStore.at(source):
-        raise InputError(f"{source.name} is a token store, which has no sentences. Give the text.")
 
 
 def _votes(run: Run, settings: LabelledSettings) -> list[Vote]:
