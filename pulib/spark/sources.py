@@ -5,7 +5,7 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -200,7 +200,8 @@ def is_hidden(relative: str) -> bool:
 def _common_folder(roots: list[Location], seen: list[Entry]) -> str:
     if len(roots) == 1 and seen[0].uri != roots[0].uri:
         return roots[0].uri
-    return commonprefix([root.parent.uri for root in roots]).rpartition("/")[0] + "/"
+    levels = zip(*(root.uri.split("/")[:-1] for root in roots), strict=False)
+    return "".join(f"{names[0]}/" for names in takewhile(lambda n: len(set(n)) == 1, levels))
 
 
 def _parquet_options(seen: list[Entry], base: str, name: str) -> tuple[list[str], dict[str, str]]:
