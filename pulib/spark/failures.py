@@ -17,6 +17,8 @@ _UNREADABLE = re.compile(
     r" ?(?:file:/*(?=/))?(.+?)(?:[.;] |\.?$)",
     re.M,
 )
+# Spark 3.5 passes on Parquet's own words.
+_NOT_PARQUET = re.compile(r"RuntimeException: (?:file:/*(?=/))?(.+) is not a Parquet file")
 _BAD_VALUE = re.compile(r"\[(?:CAST_INVALID_INPUT|CANNOT_PARSE_\w+|DIVIDE_BY_ZERO)\] (.*?\.) ")
 _CAUSE = re.compile(r"^(?:Caused by)?: (.*)", re.M)
 _JVM_GONE = "Spark's driver was stopped, or ran out of memory. Run the job again."
@@ -49,7 +51,7 @@ def explain(error: Exception) -> PulibError:
     text = str(error)
     if ours := _OURS.search(text):
         return InputError(ours[1])
-    if unreadable := _UNREADABLE.search(text):
+    if unreadable := _UNREADABLE.search(text) or _NOT_PARQUET.search(text):
         return InputError(
             f"Cannot read {unquote(unreadable[1])}. It is damaged, or is not Parquet, or its "
             "column types differ from the other files'. Write it again, or move it away."

@@ -24,7 +24,7 @@ def local(path):
 
 @pytest.fixture
 def lake(session, tmp_path):
-    """The URI at which `tmp_path` is mounted. Hadoop caches each mount table, so it is a new one."""
+    """The URI at which `tmp_path` is mounted, in a new table since Hadoop caches them."""
     table = uuid.uuid4().hex
     session.hadoop_configuration.set(f"fs.viewfs.mounttable.{table}.link./lake", tmp_path.as_uri())
     return f"viewfs://{table}/lake"
