@@ -1,10 +1,11 @@
 """`auto`, step by step."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from pulib.learn.auto.count import Tally, histogram
+from pulib.learn.auto.count import histogram
 from pulib.learn.auto.sample import Sample
 from pulib.learn.auto.scorer import AutoScorer
 from pulib.learn.auto.space import Space
@@ -17,7 +18,7 @@ from pulib.settings.learning import PaperSettings
 
 
 def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
-    """Learn from a sample of the corpus, then count in all of it. Two passes at most."""
+    """Learn from a sample of the corpus, then count in all of it. That takes two passes."""
     sample = Sample.of(corpus, settings.seed)
     space = Space.of(sample.block.counts, corpus.terms, settings.seed)
     features = space.features(sample.block.counts)
@@ -50,4 +51,4 @@ def _histograms(scorer: AutoScorer, block: Block) -> list[np.ndarray]:
 def _conclude(model: TopicModel, unlabeled: np.ndarray) -> TopicFit:
     if model.refusal:
         return refused(model.refusal)
-    return accepted(Tally(unlabeled, model.tally.examples), model.warnings)
+    return accepted(replace(model.tally, unlabeled=unlabeled), model.warnings)

@@ -1,11 +1,11 @@
 """Learn one topic from the sample."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pulib.learn.auto import short
-from pulib.learn.auto.count import Tally, histogram
+from pulib.learn.auto.count import THRESHOLDS, Tally, histogram
 from pulib.learn.auto.ranking import Ranker
 from pulib.learn.auto.ridge import Ridges
 from pulib.learn.auto.roles import Roles
@@ -54,22 +54,26 @@ class TopicLearner:
         for _ in range(_THINNED_ROUNDS):
             ridges = self._next_round(thinned, ridges)
         whole = self._features
-        last = self._ranker.next_round(whole, whole @ ridges.weights, self._share(ridges))
+        last = self._ranker.next_round(whole, whole @ ridges.weights, self._chances(ridges))
         # The examples' scores say nothing of whole documents', so the count rests on its prior.
-        tally = Tally(self._tally(last).unlabeled, histogram(np.empty(0)))
+        tally = replace(self._tally(last), examples=histogram(np.empty(0)))
         return self._model(last, tally, warnings=(short.WARNING,))
 
     def _next_round(self, features: Features, earlier: Ridges) -> Ridges:
-        return self._ranker.next_round(features, earlier.scores, self._share(earlier))
+        return self._ranker.next_round(features, earlier.scores, self._chances(earlier))
 
-    def _share(self, ridges: Ridges) -> float:
-        tally = self._tally(ridges)
-        return tally.estimate().positives / tally.unlabeled.sum()
+    def _chances(self, ridges: Ridges) -> np.ndarray:
+        scores = self._ranker.held_out(ridges)[self._roles.unlabeled]
+        return np.interp(scores, THRESHOLDS, self._tally(ridges).likeness())
 
     def _tally(self, ridges: Ridges) -> Tally:
-        scores = self._ranker.held_out(ridges)
+        scores, roles = self._ranker.held_out(ridges), self._roles
+        taught = histogram(scores[roles.positive & ~roles.examples])
+        negatives = histogram(scores[roles.negative])
+        # Labels of one kind only were chosen for what they are, not by their score.
+        answers = (taught, negatives) if taught.any() and negatives.any() else None
         unlabeled = histogram(scores, self._sample.stands_for)
-        return Tally(unlabeled, histogram(scores[self._roles.examples]))
+        return Tally(unlabeled, histogram(scores[roles.examples]), answers)
 
     def _model(
         self,

@@ -1,5 +1,7 @@
 """What to tell the user about a topic: its threshold, or why nothing can be flagged."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pulib.learn.auto.count import THRESHOLDS, Tally
@@ -8,15 +10,17 @@ from pulib.learn.fit import TopicFit
 
 _ADVISED_EXAMPLES = 20
 _LEAST_AUC = 0.6
-_STANDARD_ERRORS = 3.3
-_LEAST_FOUND = 3
+_STANDARD_ERRORS = 3.3  # By which the AUC must beat chance.
+_HANDFUL = 5
+_ZEROS = np.zeros_like(THRESHOLDS)
+_NONE_FOUND = "No documents like the examples were found. The corpus may hold none of this topic."
 
 
 def refusal(tally: Tally) -> str | None:
-    """The quality gate. Give it first-round scores: the second round sharpens even chance."""
-    examples, unlabeled = tally.examples.sum(), tally.unlabeled.sum()
+    """The quality gate: do held-out examples outscore the corpus by more than chance would?"""
+    examples = tally.examples.sum()
     beaten = np.cumsum(tally.unlabeled) - tally.unlabeled / 2
-    auc = tally.examples @ beaten / (examples * unlabeled)
+    auc = tally.examples @ beaten / (examples * tally.unlabeled.sum())
     needed = max(_LEAST_AUC, 0.5 + _STANDARD_ERRORS / np.sqrt(12 * examples))
     if auc >= needed:
         return None
@@ -37,15 +41,17 @@ def advice(examples: int) -> tuple[str, ...]:
 
 
 def refused(reason: str) -> TopicFit:
-    return TopicFit(np.inf, _nothing(high=0), reason)
+    return TopicFit(np.inf, Estimate(0.0, 0.0, 0.0, THRESHOLDS, _ZEROS, _ZEROS, _ZEROS), reason)
 
 
 def accepted(tally: Tally, warnings: tuple[str, ...]) -> TopicFit:
     estimate = tally.estimate()
-    threshold = tally.best_threshold(estimate)
-    return TopicFit(threshold, estimate, warnings=warnings)
-
-
-def _nothing(high: float) -> Estimate:
-    zeros = np.zeros_like(THRESHOLDS)
-    return Estimate(0.0, 0.0, high, THRESHOLDS, zeros, zeros, zeros)
+    threshold = tally.best_threshold()
+    highest = np.flatnonzero(tally.unlabeled)[-1]
+    examples_beyond = tally.examples[highest + 1 :].sum()
+    if estimate.positives >= _HANDFUL or examples_beyond <= tally.examples.sum() / 2:
+        return TopicFit(threshold, estimate, warnings=warnings)
+    # The model is sound all the same, and may find the topic in other documents.
+    nothing = replace(estimate, positives=0.0, low=0.0, precision=_ZEROS, recall=_ZEROS)
+    threshold = max(threshold, float(THRESHOLDS[highest + 1]))
+    return TopicFit(threshold, nothing, warnings=(*warnings, _NONE_FOUND))
