@@ -35,8 +35,8 @@ def classify(run: Run, settings: ClassifySettings) -> Record:
         with run.stage("score"), (target or corpus).tokenized_once(passes_twice) as scored:
             model = choose_thresholds(training.model, scored, settings, run.warn)
             measured = audit.measure(model, scored, run.warn) if audit else {}
-            scores = run.folder / "scores"
-            tally = write_scores(scored, answers.settle(model), scores, settings.only_positive)
+            corrected = audit.correct(model) if audit else model
+            tally = write_scores(scored, corrected, run.folder / "scores", settings.only_positive)
             model = training.profiled(model, tally_only(corpus, model) if target else tally)
 
     record = describe(run, model, tally, corpus.kept, trained_on=not target)

@@ -133,7 +133,7 @@ def counts_line(record: Record) -> str:
 def _review_lines(topic: Record) -> list[str]:
     lines = []
     if answers := topic.get("reviewed"):
-        lines.append("Settled by your answers: {yes:,} yes and {no:,} no.".format(**answers))
+        lines.append("Your {yes:,} yes and {no:,} no answers stand.".format(**answers))
     if audit := topic.get("audit"):
         lines.append(f"Measured on {audit['rows']:,} audit rows, with 90% intervals:")
         lines += [

@@ -30,17 +30,23 @@ def label_documents(
     if named := [mark for mark in marks if mark.text is None]:
         parts.append(_look_up(warn, named, corpus))
     if answered := [mark for mark in marks if mark.digest is not None]:
-        parts.append((answered, answered_documents(answered, [corpus, *others], leads)))
+        # Kept columns are compared across all the positives, so these follow the other examples.
+        grouped = any(any(mark.groups) for mark in written) or bool(named and corpus.kept)
+        parts.append((answered, answered_documents(answered, [corpus, *others], leads, grouped)))
     marks = [mark for some, _ in parts for mark in some]
     return _merge(warn, topics, marks, Documents.stack([documents for _, documents in parts]))
 
 
-def answered_documents(marks: list[Mark], corpora: Sequence[Dataset], leads: bool) -> Documents:
-    """For each row of a sheet, the very document that was drawn, even if its cell was cut short."""
+def answered_documents(
+    marks: list[Mark], corpora: Sequence[Dataset], leads: bool = False, grouped: bool = False
+) -> Documents:
+    """For each row of a sheet, the very document that was drawn, even if its cell was cut short.
+
+    If `grouped`, the documents get the corpus's kept columns.
+    """
     copies = _tokenize(marks, corpora[0], leads)
-    # A whole copy will do, unless the corpus's kept columns are wanted too.
     pairs = zip(marks, copies.counted.digests, strict=True)
-    ids = [mark.id for mark, digest in pairs if digest != mark.digest or corpora[0].kept]
+    ids = [mark.id for mark, digest in pairs if grouped or digest != mark.digest]
     found = [corpus.pick(ids) for corpus in corpora if ids]
     pool = Documents.stack([copies, *(_as_examples(each) for each in found if each)])
     names = zip(pool.rows["id"].to_pylist(), pool.counted.digests.tolist(), strict=True)
@@ -51,7 +57,8 @@ def answered_documents(marks: list[Mark], corpora: Sequence[Dataset], leads: boo
             "has no such text under that id. If the sheet was sorted without all its columns, "
             "undo that. Otherwise delete the row."
         )
-    return pool.take(np.array([row_of[mark.id, mark.digest] for mark in marks]))
+    whole = pool.take(np.array([row_of[mark.id, mark.digest] for mark in marks]))
+    return whole if grouped else Documents(copies.rows, whole.counted)
 
 
 def _tokenize(marks: list[Mark], corpus: Dataset, leads: bool) -> Documents:

@@ -11,7 +11,6 @@ import numpy as np
 
 _SIMULATIONS = 4000
 _TAIL = 0.05
-PSEUDO = 1.0
 
 
 class Interval(NamedTuple):
@@ -91,17 +90,17 @@ def measure(sample: Sample, flagged: int, documents: int) -> Measurement:
 
 
 def _count(sample: Sample, side: np.ndarray, size: int, random: np.random.Generator) -> _Count:
-    """A weighted Bayesian bootstrap. With equal weights its ends are Clopper and Pearson's.
+    """A weighted Bayesian bootstrap.
 
-    Each end supposes that one more row, as heavy as any, had gone the other way. So a stratum that
-    shows no positives is still allowed as many as its few rows could have missed.
+    Like Jeffreys' interval, each end adds half a row, as heavy as any, that went the other way. So
+    a stratum that shows no positives is still allowed as many as its few rows could have missed.
     """
     # The least weight keeps the shares defined where a whole stratum was read.
     weights, positive = np.maximum(sample.weights[side], 1e-9), sample.positive[side]
     known = sample.copies[side][positive].sum()
     unread = max(size - sample.copies[side].sum(), 0)
     heaviest = max(weights.max(initial=1), unread - weights.sum())
-    doubt = heaviest * random.gamma(PSEUDO, size=_SIMULATIONS)
+    doubt = heaviest * random.gamma(0.5, size=_SIMULATIONS)
     yes, no = (_resampled(weights[rows], random) for rows in (positive, ~positive))
     share = np.average(positive, weights=weights) if len(weights) else 0.5
     return _Count(

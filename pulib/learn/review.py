@@ -9,8 +9,9 @@ import numpy as np
 from pulib.learn.hashing import uniform
 
 _LEAST_PIVOT = 20
-# Teaching rows lie on a bell curve over the logarithm of rank, centred on a multiple of the pivot.
-_TEACHING_CENTRE, _TEACHING_SPREAD = 1.3, 0.5
+# Bell curves over the logarithm of rank: a share of the teaching rows, a centre as a multiple of
+# the pivot, and a spread. Borderline rows sharpen the model; deep ones show it what it has missed.
+_BORDERLINE, _DEEP = (0.8, 0.95, 0.12), (0.2, 2.5, 0.6)
 _MOST_STRATA, _ROWS_FOR_A_STRATUM = 8, 10
 _AUDIT_SHARE_ABOVE = 0.35
 _LEAST_IN_STRATUM = 2
@@ -82,10 +83,10 @@ class Plan:
 
     def _teaching_priorities(self, scores: np.ndarray, texts: np.ndarray) -> np.ndarray:
         """A weighted draw without replacement, by the Gumbel trick."""
-        log_rank = np.log1p(np.interp(scores, self.scores, self.ranks))
-        distance = (log_rank - np.log(_TEACHING_CENTRE * self.pivot)) / _TEACHING_SPREAD
+        log_rank = np.log1p(np.interp(scores, self.scores, self.ranks)) - np.log(self.pivot)
+        log_density = np.logaddexp(_log_bell(log_rank, *_BORDERLINE), _log_bell(log_rank, *_DEEP))
         noise = np.log(-np.log1p(-uniform(texts.view(np.uint64), self.seed + 1)))
-        return distance**2 / 2 + log_rank + noise
+        return noise - log_density + log_rank
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,10 @@ class Draw:
         audited = {pick.key for pick in self.audit()}
         candidates = dict.fromkeys(self.candidates.keys.tolist())
         return [key for key in candidates if key not in audited][: self.teach]
+
+
+def _log_bell(log_rank: np.ndarray, share: float, centre: float, spread: float) -> np.ndarray:
+    return np.log(share / spread) - ((log_rank - np.log(centre)) / spread) ** 2 / 2
 
 
 def _cut_ranks(pivot: float, documents: int, rows: int) -> np.ndarray:
