@@ -28,5 +28,6 @@ def strongest_terms(corpus: Corpus, topic: int) -> np.ndarray:
     a = corpus.labelled.positive[:, topic].astype(float) @ corpus.labelled.counts
     total_b = terms.total_occurrences - a.sum()
     chi2 = signed_chi2(a, terms.occurrences - a, a.sum(), total_b, terms.documents)
-    candidates = np.flatnonzero(chi2 > 0)
+    # A term of a single example can rank high, but is in no other document and so selects none.
+    candidates = np.flatnonzero((chi2 > 0) & (terms.document_frequency > 1))
     return candidates[np.argsort(-chi2[candidates], kind="stable")]

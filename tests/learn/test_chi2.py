@@ -23,7 +23,7 @@ def test_agrees_with_scipy_even_where_integers_would_overflow(scale):
         assert (ours > 0) == (int(a) * int(d) > int(b) * int(c))
 
 
-def test_only_terms_of_the_examples_are_strong():
-    counts = csr_array([[4, 1, 0, 1], [0, 0, 30, 10], [1, 1, 30, 10]])
+def test_strong_terms_favour_the_examples_and_are_in_two_documents():
+    counts = csr_array([[4, 1, 0, 1, 5], [0, 0, 30, 10, 0], [1, 1, 30, 10, 0]])
     corpus = MemoryCorpus.of(counts, np.array([[1], [0], [0]]))
     assert strongest_terms(corpus, 0).tolist() == [0, 1]

@@ -79,6 +79,7 @@ def test_pebl_grows_the_same_negatives_as_a_plain_loop(budget):
     c, d = a.sum() - a, b.sum() - b
     with np.errstate(invalid="ignore"):
         chi2 = np.where(a * d > c * b, (a * d - c * b) ** 2 / ((a + b) * (c + d)), 0)
+    chi2[(COUNTS > 0).sum(axis=0) < 2] = 0
     negative = ~P & (COUNTS[:, np.argsort(-chi2)[:20]].sum(axis=1) == 0)
     sizes = []
     while negative.sum() not in sizes:
