@@ -126,7 +126,8 @@ def _chosen_topics(model: Model, settings: ReviewSettings) -> list[int]:
 
 def _plan(topic: Topic, histogram: np.ndarray, settings: ReviewSettings) -> Plan:
     # Each round needs new random numbers: the last one used up the lowest of the old.
-    seed = _hash(settings.seed, topic.name, len(topic.positives) + len(topic.negatives))
+    labelled = len(topic.positives) + len(topic.negatives)
+    seed = _hash(settings.seed, settings.audit, topic.name, labelled)
     return Plan.of(EDGES, histogram, topic.threshold, settings.teach, settings.audit, seed)
 
 
