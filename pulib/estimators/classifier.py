@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from pulib.errors import InputError
 from pulib.learn.corpus import MemoryCorpus
+from pulib.learn.estimate import Estimate
 from pulib.learn.methods import learn
 from pulib.settings.learning import MethodSettings
 
@@ -67,11 +68,17 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         (topic,) = self.fit_.topics
         for message in filter(None, (topic.refusal, *topic.warnings)):
             warnings.warn(message, stacklevel=2)
-        if estimate := topic.estimate:
-            unlabeled = np.count_nonzero(labels == 0)
-            self.prior_ = estimate.positives / unlabeled
-            self.prior_interval_ = (estimate.low / unlabeled, estimate.high / unlabeled)
+        self._unlabeled = np.count_nonzero(labels == 0)
         return self
+
+    @property
+    def prior_(self) -> float:
+        return self._estimate().positives / self._unlabeled
+
+    @property
+    def prior_interval_(self) -> tuple[float, float]:
+        estimate = self._estimate()
+        return estimate.low / self._unlabeled, estimate.high / self._unlabeled
 
     def fit_predict(self, X: Any, y: Any) -> np.ndarray:
         return self.fit(X, y).predict(X)
@@ -94,11 +101,14 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     @available_if(lambda self: self.method == "auto")
     def predict_proba(self, X: Any) -> np.ndarray:
         """Calibrated probabilities. `predict` aims at the best F1, so it does not cut at 0.5."""
-        scores = self.score_samples(X)
-        estimate = self.fit_.topics[0].estimate
-        assert estimate is not None
-        probability = estimate.probability_of(scores)
+        probability = self._estimate().probability_of(self.score_samples(X))
         return np.column_stack([1 - probability, probability])
+
+    def _estimate(self) -> Estimate:
+        check_is_fitted(self)
+        if estimate := self.fit_.topics[0].estimate:
+            return estimate
+        raise AttributeError("Only a model fitted with method='auto' estimates the positives.")
 
     def _counts(self, X: Any) -> csr_array:
         check_non_negative(X, type(self).__name__)

@@ -7,14 +7,18 @@ from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.space import Features
 
 _FOLDS = 10
-_EXAMPLE_WEIGHT = 16  # Divided by the square root of their number.
-# The weight of all unlabeled documents, as a multiple of all examples'.
-_FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 32
 _FIRST_STEPS, _LATER_STEPS = 8, 12
+_EXAMPLE_WEIGHT = 16  # Divided by the square root of their number.
 
-_PW = 2
-_RECRUITS_WEIGHT = 2  # The most that all recruits weigh, as a multiple of all examples.
-_PLENTY = 10  # With this many hidden positives for each example, they weigh half of that.
+# The weight of all unlabeled documents, as a multiple of all examples'.
+_FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 64
+_COMMON = 0.03  # A topic with this share of the corpus meets half of the later opposition.
+
+_RECRUITS_WEIGHT = 2  # The most that all recruits weigh, as a multiple of all examples'.
+_PLENTY = 8  # With this many hidden positives for each example, they weigh half of that.
+
+_LEAST_GAP = 0.45  # Between the typical scores of the examples and of the corpus.
+_MOST_STRETCH = 10
 
 
 class Ranker:
@@ -38,7 +42,9 @@ class Ranker:
         likely = self._by_rank(scores, chances)
         recruits = likely**2
         recruits *= self._recruits_weight(chances.sum()) / np.maximum(recruits.sum(axis=0), 1)
-        return self._fit(features, recruits, _LATER_OPPOSITION * (1 - likely) ** _PW, _LATER_STEPS)
+        # Some positives are still among the negatives: the commoner the topic, the more.
+        opposition = _LATER_OPPOSITION / (1 + chances.mean() / _COMMON)
+        return self._fit(features, recruits, opposition * (1 - likely) ** 2, _LATER_STEPS)
 
     def held_out(self, ridges: Ridges) -> np.ndarray:
         """Each document's score from the fold that it did not train."""
@@ -72,4 +78,14 @@ class Ranker:
         pros = roles.positive[:, None] + recruits
         cons = roles.negative[:, None] + unlabeled[:, None] * opposition
         weight = _EXAMPLE_WEIGHT / np.sqrt(self._examples) * ~self._held_out
-        return fit_ridges(features, weight * pros, weight * cons, steps)
+        return self._stretched(fit_ridges(features, weight * pros, weight * cons, steps))
+
+    def _stretched(self, ridges: Ridges) -> Ridges:
+        """A faint topic's scores huddle together. Spread them to the scale the count expects."""
+        scores = self.held_out(ridges)
+        bulk = np.median(scores[self._roles.unlabeled])
+        gap = scores[self._roles.examples].mean() - bulk
+        factor = np.float32(np.clip(_LEAST_GAP / max(gap, 1e-6), 1, _MOST_STRETCH))
+        shift = bulk * (1 - factor)
+        weights, intercepts = factor * ridges.weights, factor * ridges.intercepts + shift
+        return Ridges(weights, intercepts, factor * ridges.scores + shift)

@@ -13,7 +13,7 @@ _FEW = 0.15  # If more of the corpus is as short, short may be how the topic loo
 
 WARNING = (
     "The examples are much shorter than the corpus's documents, so the estimated count, precision "
-    "and recall are rough, and probably too hopeful. Whole documents make better examples."
+    "and recall are only rough guesses. Whole documents make better examples."
 )
 
 

@@ -1,4 +1,4 @@
-"""Learn one topic from the sample."""
+"""Learn one topic from the sample, in rounds."""
 
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,10 @@ from pulib.learn.auto.space import Features, Space
 from pulib.learn.auto.verdict import advice, refusal
 from pulib.learn.hashing import uniform
 
-_THINNED_ROUNDS = 2
+_LARGE_TOPIC = 0.08  # A share of the corpus.
+_THINNED_ROUNDS = 3
+# How far to believe a round's chances, by the mean chance that it gives the held-out examples.
+_CLARITY, _BELIEF = (0.42, 0.65), (0.25, 1)
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,8 @@ class TopicModel:
     intercept: float
     scores: np.ndarray  # Of the sample, held out.
     tally: Tally
-    refusal: str | None
-    warnings: tuple[str, ...]
+    refusal: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 class TopicLearner:
@@ -35,36 +38,42 @@ class TopicLearner:
 
     def learn(self, space: Space) -> TopicModel:
         counts, roles = self._sample.block.counts, self._roles
-        are_short = short.are_short(counts, roles)
-        features = (
-            space.features(short.thinned(counts, roles, self._seed))
-            if are_short
-            else self._features
-        )
+        features, refine = self._features, self._refine
+        if short.are_short(counts, roles):
+            features = space.features(short.thinned(counts, roles, self._seed))
+            refine = self._refine_from_short_examples
         first = self._ranker.first_round(features)
+        # The gate goes by the first round, as later ones sharpen even a chance pattern.
         if reason := refusal(self._tally(first)):
-            return self._model(first, self._tally(first), reason)
-        if are_short:
-            return self._learn_from_short_examples(features, first)
-        second = self._next_round(features, first)
-        return self._model(second, self._tally(second))
+            return replace(self._model(first), refusal=reason)
+        model = refine(features, first)
+        return replace(model, warnings=model.warnings + advice(roles.examples.sum()))
 
-    def _learn_from_short_examples(self, thinned: Features, ridges: Ridges) -> TopicModel:
+    def _refine(self, features: Features, first: Ridges) -> TopicModel:
+        ridges = self._ranker.next_round(features, first.scores, self._wary_chances(first))
+        # The first round undercounts a large topic, which leaves much of it among the negatives.
+        if (chances := self._wary_chances(ridges)).mean() > _LARGE_TOPIC:
+            ridges = self._ranker.next_round(features, ridges.scores, chances)
+        return self._model(ridges)
+
+    def _refine_from_short_examples(self, thinned: Features, ridges: Ridges) -> TopicModel:
         """Gather recruits among documents of the examples' length, then train on them whole."""
-        for _ in range(_THINNED_ROUNDS):
-            ridges = self._next_round(thinned, ridges)
-        whole = self._features
-        last = self._ranker.next_round(whole, whole @ ridges.weights, self._chances(ridges))
+        whole, unlabeled = self._features, self._roles.unlabeled
+        for features in [thinned] * _THINNED_ROUNDS + [whole]:
+            chances = self._chances(ridges)[unlabeled]
+            ridges = self._ranker.next_round(features, whole @ ridges.weights, chances)
         # The examples' scores say nothing of whole documents', so the count rests on its prior.
-        tally = replace(self._tally(last), examples=histogram(np.empty(0)))
-        return self._model(last, tally, warnings=(short.WARNING,))
-
-    def _next_round(self, features: Features, earlier: Ridges) -> Ridges:
-        return self._ranker.next_round(features, earlier.scores, self._chances(earlier))
+        tally = replace(self._tally(ridges), examples=histogram(np.empty(0)))
+        return replace(self._model(ridges), tally=tally, warnings=(short.WARNING,))
 
     def _chances(self, ridges: Ridges) -> np.ndarray:
-        scores = self._ranker.held_out(ridges)[self._roles.unlabeled]
-        return np.interp(scores, THRESHOLDS, self._tally(ridges).likeness())
+        return np.interp(self._ranker.held_out(ridges), THRESHOLDS, self._tally(ridges).likeness())
+
+    def _wary_chances(self, ridges: Ridges) -> np.ndarray:
+        """Of the unlabeled. If the examples are in doubt, the best finds may be look-alikes."""
+        chances = self._chances(ridges)
+        belief = np.interp(chances[self._roles.examples].mean(), _CLARITY, _BELIEF)
+        return belief * chances[self._roles.unlabeled]
 
     def _tally(self, ridges: Ridges) -> Tally:
         scores, roles = self._ranker.held_out(ridges), self._roles
@@ -75,15 +84,6 @@ class TopicLearner:
         unlabeled = histogram(scores, self._sample.stands_for)
         return Tally(unlabeled, histogram(scores[roles.examples]), answers)
 
-    def _model(
-        self,
-        ridges: Ridges,
-        tally: Tally,
-        reason: str | None = None,
-        warnings: tuple[str, ...] = (),
-    ) -> TopicModel:
+    def _model(self, ridges: Ridges) -> TopicModel:
         weights, intercept = ridges.weights.mean(axis=1), ridges.intercepts.mean()
-        warnings += advice(self._roles.examples.sum())
-        return TopicModel(
-            weights, intercept, self._ranker.held_out(ridges), tally, reason, warnings
-        )
+        return TopicModel(weights, intercept, self._ranker.held_out(ridges), self._tally(ridges))

@@ -1,0 +1,81 @@
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.metrics import f1_score
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from pulib import PUClassifier, TextVectorizer
+from pulib.errors import InputError
+from tests.corpora import as_texts, label_first, topical_counts
+
+COUNTS, TOPICS = topical_counts(documents=900, topics=8)
+Y = label_first(TOPICS, [0], 30)[:, 0]
+TRUTH = TOPICS == 0
+
+AUTO_FAILURES = {
+    "check_classifiers_train": "predict aims at the best F1, so it does not cut at probability 0.5",
+    "check_decision_proba_consistency": "the check passes negative counts, despite the tag",
+    "check_fit2d_1feature": "the check's data has fewer than five examples",
+}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@parametrize_with_checks(
+    [PUClassifier(), PUClassifier("hard-soft")],
+    expected_failed_checks=lambda model: AUTO_FAILURES if model.method == "auto" else {},
+)
+def test_scikit_learn_conventions(estimator, check):
+    check(estimator)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return PUClassifier().fit(COUNTS, Y)
+
+
+def test_it_finds_the_positives_and_their_share(model):
+    assert f1_score(TRUTH, model.predict(COUNTS)) > 0.95
+    low, high = model.prior_interval_
+    assert low < TRUTH[Y == 0].mean() < high
+    assert model.prior_ == pytest.approx(TRUTH[Y == 0].mean(), rel=0.2)
+
+
+def test_every_route_gives_the_same_answer(model):
+    found = model.predict(COUNTS)
+    np.testing.assert_array_equal(found, PUClassifier().fit_predict(COUNTS.toarray(), Y))
+    np.testing.assert_array_equal(found, model.decision_function(COUNTS) > 0)
+
+
+def test_probabilities_follow_the_scores_and_the_truth(model):
+    probabilities = model.predict_proba(COUNTS)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    assert (np.diff(probabilities[model.decision_function(COUNTS).argsort(), 1]) >= 0).all()
+    assert np.mean((probabilities[:, 1] - TRUTH) ** 2) < 0.02
+
+
+def test_a_pipeline_survives_clone_and_pickle():
+    texts = as_texts(COUNTS)
+    pipeline = clone(make_pipeline(TextVectorizer(), PUClassifier())).fit(texts, Y)
+    assert f1_score(TRUTH, pickle.loads(pickle.dumps(pipeline)).predict(texts)) > 0.95
+
+
+def test_where_the_gate_refuses_it_warns_and_predicts_zero():
+    with pytest.warns(UserWarning, match="cannot be told"):
+        model = PUClassifier().fit(COUNTS, np.random.default_rng(0).permutation(Y))
+    assert not model.predict(COUNTS).any()
+    assert np.isfinite(model.decision_function(COUNTS)).all()
+    assert model.prior_ == 0
+
+
+def test_the_papers_methods_offer_no_probability_and_keep_no_old_prior():
+    model = PUClassifier().fit(COUNTS, Y).set_params(method="hard").fit(COUNTS, Y)
+    assert not hasattr(model, "predict_proba")
+    assert not hasattr(model, "prior_")
+
+
+def test_labels_of_one_class_are_refused():
+    with pytest.raises(InputError, match="y must mark examples with 1"):
+        PUClassifier().fit(COUNTS, np.zeros_like(Y))

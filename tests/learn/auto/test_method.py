@@ -1,0 +1,188 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array, vstack
+from sklearn.metrics import f1_score, roc_auc_score
+
+from pulib.errors import InputError
+from pulib.learn.auto import auto, sample
+from pulib.learn.block import Label
+from pulib.learn.corpus import MemoryCorpus
+from pulib.settings.learning import PaperSettings
+from tests.corpora import in_blocks, label_first, topical_counts
+
+SETTINGS = PaperSettings()
+COUNTS, TRUTH = topical_counts(documents=1500, topics=8, terms=1000, length=60)
+LABELS = label_first(TRUTH, [0], 30)
+HIDDEN = (TRUTH == 0).sum() - 30
+
+
+def learn(counts=COUNTS, labels=LABELS):
+    return auto(MemoryCorpus.of(counts, labels), SETTINGS)
+
+
+def flags(fit, counts=COUNTS):
+    return fit.scorer.score(counts) > fit.thresholds
+
+
+def f1(fit):
+    rest = LABELS[:, 0] == 0
+    return f1_score(TRUTH[rest] == 0, flags(fit)[rest, 0])
+
+
+def with_examples(examples):
+    """Learn from these examples in place of the usual ones."""
+    counts = vstack([examples, COUNTS[LABELS[:, 0] == 0]], format="csr")
+    return learn(counts, (np.arange(counts.shape[0]) < examples.shape[0])[:, None])
+
+
+def thin(counts, share, seed=0):
+    return csr_array(np.random.default_rng(seed).binomial(counts.toarray(), share))
+
+
+@pytest.fixture(scope="module")
+def fit():
+    return learn()
+
+
+def test_it_finds_and_counts_the_rest_of_a_topic(fit):
+    (topic,) = fit.topics
+    assert f1(fit) > 0.95
+    assert topic.estimate.positives == pytest.approx(HIDDEN, rel=0.2)
+    assert topic.estimate.low < HIDDEN < topic.estimate.high
+    assert (topic.refusal, topic.warnings) == (None, ())
+
+
+def test_it_finds_the_topic_in_new_documents():
+    fit = learn(COUNTS[:1000], LABELS[:1000])
+    assert f1_score(TRUTH[1000:] == 0, flags(fit, COUNTS[1000:])) > 0.95
+
+
+def test_a_topic_may_be_two_fifths_of_the_corpus():
+    rows = (TRUTH == 0) | (np.random.default_rng(0).random(len(TRUTH)) < 0.2)
+    fit = learn(COUNTS[rows], LABELS[rows])
+    assert f1_score(TRUTH[rows] == 0, flags(fit, COUNTS[rows])) > 0.9
+
+
+def test_a_score_depends_on_the_document_alone(fit):
+    mixed = vstack([COUNTS[:3], thin(COUNTS[:3], 0.5), csr_array((1, 1000))], format="csr")
+    singly = [fit.scorer.score(mixed[[row]])[0] for row in range(7)]
+    np.testing.assert_allclose(fit.scorer.score(mixed), singly, atol=1e-6)
+    assert fit.scorer.score(COUNTS[:0]).shape == (0, 1)
+
+
+def test_the_heaviest_terms_are_typical_of_the_topic(fit):
+    heaviest = np.argsort(-fit.scorer.term_weights(0))[:5]
+    inside, outside = (COUNTS[rows].mean(axis=0)[heaviest] for rows in (TRUTH == 0, TRUTH != 0))
+    assert (inside > 3 * outside).all()
+
+
+def test_topics_share_the_passes_and_each_is_found():
+    corpus = MemoryCorpus.of(COUNTS, label_first(TRUTH, [0, 1, 2], 30))
+    found = flags(auto(corpus, SETTINGS))
+    assert min(f1_score(TRUTH == topic, found[:, topic]) for topic in range(3)) > 0.95
+    assert corpus.passes == 1
+
+
+class TestACorpusLargerThanTheSample:
+    @pytest.fixture(autouse=True)
+    def small_sample(self, monkeypatch):
+        monkeypatch.setattr(sample, "_UNLABELED_DOCUMENTS", 400)
+
+    def test_the_count_covers_all_of_it(self):
+        corpus = MemoryCorpus.of(COUNTS, LABELS)
+        fit = auto(corpus, SETTINGS)
+        assert len(fit.scorer.seen_keys) <= 430
+        assert fit.topics[0].estimate.positives == pytest.approx(HIDDEN, rel=0.2)
+        assert corpus.passes == 2
+
+    def test_order_and_partitioning_change_nothing(self):
+        one, other = (auto(in_blocks(COUNTS, LABELS, n, seed=n), SETTINGS) for n in (1, 7))
+        np.testing.assert_array_equal(one.scorer.score(COUNTS), other.scorer.score(COUNTS))
+        assert one.thresholds == other.thresholds
+
+    def test_copies_count_but_do_not_crowd_the_sample(self):
+        fit = learn(vstack([COUNTS] * 10, format="csr"), np.tile(LABELS, (10, 1)))
+        assert len(fit.scorer.seen_keys) > 200
+        assert fit.topics[0].estimate.positives == pytest.approx(10 * HIDDEN, rel=0.2)
+
+    def test_very_many_examples_are_sampled_too(self, monkeypatch):
+        monkeypatch.setattr(sample, "_LABELS_OF_A_KIND", 25)
+        held = sample.Sample.of(MemoryCorpus.of(COUNTS, label_first(TRUTH, [0, 1], 99)), seed=0)
+        assert held.block.positive.sum(axis=0).tolist() == [25, 25]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_examples_are_refused_and_were_scored_unseen(seed):
+    labels = np.random.default_rng(seed).permutation(LABELS)
+    fit = learn(labels=labels)
+    assert "cannot be told" in fit.topics[0].refusal
+    assert fit.topics[0].estimate.positives == 0
+    assert not flags(fit).any()
+    assert roc_auc_score(labels, fit.scorer.score(COUNTS)) < 0.7
+
+
+def test_an_absent_topic_is_said_to_be_absent_yet_found_elsewhere():
+    rows = (TRUTH != 0) | (LABELS[:, 0] == 1)
+    fit = learn(COUNTS[rows], LABELS[rows])
+    (topic,) = fit.topics
+    assert topic.warnings[0].startswith("No documents like the examples were found")
+    assert topic.estimate.positives == topic.estimate.f1.max() == 0
+    assert not flags(fit)[TRUTH != 0].any()
+    assert flags(fit)[~rows].mean() > 0.8
+
+
+def test_near_copies_of_the_examples_do_not_hide_the_topic():
+    examples = COUNTS[LABELS[:, 0] == 1][:15]
+    copies = [examples, *(thin(examples, 0.95, seed) for seed in range(3))]
+    fit = with_examples(vstack(copies, format="csr"))
+    assert f1(fit) > 0.9
+    assert "only 15 distinct examples" in fit.topics[0].warnings[0]
+
+
+def test_short_examples_find_whole_documents():
+    fit = with_examples(thin(COUNTS[LABELS[:, 0] == 1], 0.25))
+    assert f1(fit) > 0.9
+    assert "much shorter" in fit.topics[0].warnings[0]
+
+
+def test_known_negatives_part_a_topic_from_its_neighbour():
+    labels = LABELS + label_first(TRUTH, [1], 20)
+    assert flags(learn(labels=labels))[TRUTH == 1].mean() > 0.5
+    neighbours = np.flatnonzero((TRUTH == 1) & (labels[:, 0] == 0))
+    labels[neighbours[:60]] = Label.NEGATIVE
+    assert flags(learn(labels=labels))[neighbours[60:]].mean() < 0.1
+
+
+def test_taught_positives_widen_a_topic(fit):
+    assert not flags(fit)[TRUTH == 1].any()
+    taught = learn(labels=LABELS + Label.TAUGHT * label_first(TRUTH, [1], 30))
+    assert flags(taught)[TRUTH == 1].mean() > 0.5
+
+
+def test_four_distinct_examples_are_too_few():
+    with pytest.raises(InputError, match="Too few distinct examples: 4"):
+        with_examples(COUNTS[np.flatnonzero(LABELS)[[0, 1, 2, 3, 3, 3]]])
+
+
+def test_a_corpus_of_examples_alone_is_refused():
+    with pytest.raises(InputError, match="no unlabeled documents"):
+        learn(COUNTS[:9], np.ones((9, 1)))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "counts",
+    [
+        np.eye(12),
+        np.arange(1, 13)[:, None],
+        np.eye(6) + np.eye(6, k=1),
+        1e6 * np.tri(12),
+        np.tri(12) / 7,
+    ],
+    ids=["no shared term", "one term", "one unlabeled", "huge", "fractions"],
+)
+def test_degenerate_counts_give_finite_answers(counts):
+    fit = learn(csr_array(counts), (np.arange(len(counts)) < 5)[:, None])
+    estimate = fit.topics[0].estimate
+    assert np.isfinite(fit.scorer.score(csr_array(counts))).all()
+    assert 0 <= estimate.low <= estimate.positives <= estimate.high <= len(counts) - 5
