@@ -154,6 +154,10 @@ def _configured(verbose: bool) -> SparkSession:
         defaults["spark.log.level"] = "OFF"
         for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger", "py4j"):
             logging.getLogger(name).disabled = True
+    if local and not (verbose or conf.contains("spark.log.level")):
+        # When a job fails, its other Python workers may print traces through the JVM.
+        jvm: Any = SparkContext._jvm
+        jvm.java.lang.System.setErr(jvm.org.apache.commons.io.output.NullPrintStream())
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     return SparkSession.builder.config(conf=conf).getOrCreate()
