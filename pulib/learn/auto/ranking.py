@@ -12,7 +12,7 @@ _EXAMPLE_WEIGHT = 16  # Divided by the square root of their number.
 
 # The weight of all unlabeled documents, as a multiple of all examples'.
 _FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 64
-_COMMON = 0.03  # A topic with this share of the corpus meets half of the later opposition.
+_COMMON = 0.03  # A topic with this share of the corpus meets half of that opposition.
 
 _RECRUITS_WEIGHT = 2  # The most that all recruits weigh, as a multiple of all examples'.
 _PLENTY = 8  # With this many hidden positives for each example, they weigh half of that.
@@ -30,9 +30,9 @@ class Ranker:
         dealt = np.lexsort((shuffle, roles.positive, roles.examples))
         self._held_out = (np.argsort(dealt) % _FOLDS)[:, None] == np.arange(_FOLDS)
 
-    def first_round(self, features: Features) -> Ridges:
-        """All unlabeled documents are negatives."""
-        return self._fit(features, 0, _FIRST_OPPOSITION, _FIRST_STEPS)
+    def first_round(self, features: Features, share: float = 0) -> Ridges:
+        """All unlabeled documents are negatives, though `share` of them are thought positive."""
+        return self._fit(features, 0, _eased(_FIRST_OPPOSITION, share), _FIRST_STEPS)
 
     def next_round(self, features: Features, scores: np.ndarray, chances: np.ndarray) -> Ridges:
         """Likely positives stop being negatives, and the surest are recruited as positives.
@@ -42,9 +42,8 @@ class Ranker:
         likely = self._by_rank(scores, chances)
         recruits = likely**2
         recruits *= self._recruits_weight(chances.sum()) / np.maximum(recruits.sum(axis=0), 1)
-        # Some positives are still among the negatives: the commoner the topic, the more.
-        opposition = _LATER_OPPOSITION / (1 + chances.mean() / _COMMON)
-        return self._fit(features, recruits, opposition * (1 - likely) ** 2, _LATER_STEPS)
+        opposition = _eased(_LATER_OPPOSITION, chances.mean()) * (1 - likely) ** 2
+        return self._fit(features, recruits, opposition, _LATER_STEPS)
 
     def held_out(self, ridges: Ridges) -> np.ndarray:
         """Each document's score from the fold that it did not train."""
@@ -89,3 +88,8 @@ class Ranker:
         shift = bulk * (1 - factor)
         weights, intercepts = factor * ridges.weights, factor * ridges.intercepts + shift
         return Ridges(weights, intercepts, factor * ridges.scores + shift)
+
+
+def _eased(opposition: float, share: float) -> float:
+    """The commoner a topic, the more of it is among the negatives, pulling against its examples."""
+    return opposition / (1 + share / _COMMON)

@@ -42,38 +42,38 @@ class TopicLearner:
         if short.are_short(counts, roles):
             features = space.features(short.thinned(counts, roles, self._seed))
             refine = self._refine_from_short_examples
-        first = self._ranker.first_round(features)
+        first = self._first_round(features)
         # The gate goes by the first round, as later ones sharpen even a chance pattern.
         if reason := refusal(self._tally(first)):
             return replace(self._model(first), refusal=reason)
         model = refine(features, first)
         return replace(model, warnings=model.warnings + advice(roles.examples.sum()))
 
-    def _refine(self, features: Features, first: Ridges) -> TopicModel:
-        ridges = self._ranker.next_round(features, first.scores, self._wary_chances(first))
-        # The first round undercounts a large topic, which leaves much of it among the negatives.
-        if (chances := self._wary_chances(ridges)).mean() > _LARGE_TOPIC:
-            ridges = self._ranker.next_round(features, ridges.scores, chances)
-        return self._model(ridges)
+    def _first_round(self, features: Features) -> Ridges:
+        """Run again, with lighter negatives, if the topic turns out to be large."""
+        ridges = self._ranker.first_round(features)
+        share = self._chances(ridges)[self._roles.unlabeled].mean()
+        return self._ranker.first_round(features, share) if share > _LARGE_TOPIC else ridges
 
-    def _refine_from_short_examples(self, thinned: Features, ridges: Ridges) -> TopicModel:
+    def _refine(self, features: Features, first: Ridges) -> TopicModel:
+        chances = self._chances(first)
+        # If the examples themselves are in doubt, the best finds may be mere look-alikes.
+        belief = np.interp(chances[self._roles.examples].mean(), _CLARITY, _BELIEF)
+        believed = belief * chances[self._roles.unlabeled]
+        return self._model(self._ranker.next_round(features, first.scores, believed))
+
+    def _refine_from_short_examples(self, features: Features, first: Ridges) -> TopicModel:
         """Gather recruits among documents of the examples' length, then train on them whole."""
-        whole, unlabeled = self._features, self._roles.unlabeled
-        for features in [thinned] * _THINNED_ROUNDS + [whole]:
+        ridges, whole, unlabeled = first, self._features, self._roles.unlabeled
+        for seen in [features] * _THINNED_ROUNDS + [whole]:
             chances = self._chances(ridges)[unlabeled]
-            ridges = self._ranker.next_round(features, whole @ ridges.weights, chances)
+            ridges = self._ranker.next_round(seen, whole @ ridges.weights, chances)
         # The examples' scores say nothing of whole documents', so the count rests on its prior.
         tally = replace(self._tally(ridges), examples=histogram(np.empty(0)))
         return replace(self._model(ridges), tally=tally, warnings=(short.WARNING,))
 
     def _chances(self, ridges: Ridges) -> np.ndarray:
         return np.interp(self._ranker.held_out(ridges), THRESHOLDS, self._tally(ridges).likeness())
-
-    def _wary_chances(self, ridges: Ridges) -> np.ndarray:
-        """Of the unlabeled. If the examples are in doubt, the best finds may be look-alikes."""
-        chances = self._chances(ridges)
-        belief = np.interp(chances[self._roles.examples].mean(), _CLARITY, _BELIEF)
-        return belief * chances[self._roles.unlabeled]
 
     def _tally(self, ridges: Ridges) -> Tally:
         scores, roles = self._ranker.held_out(ridges), self._roles

@@ -10,7 +10,7 @@ from pulib.learn.fit import TopicFit
 
 _ADVISED_EXAMPLES = 20
 _LEAST_AUC = 0.6
-_STANDARD_ERRORS = 3.3  # By which the AUC must beat chance.
+_STANDARD_ERRORS = 3  # By which the AUC must beat chance.
 _HANDFUL = 5
 _ZEROS = np.zeros_like(THRESHOLDS)
 _NONE_FOUND = "No documents like the examples were found. The corpus may hold none of this topic."

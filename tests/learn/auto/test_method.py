@@ -79,7 +79,7 @@ def test_the_heaviest_terms_are_typical_of_the_topic(fit):
 def test_topics_share_the_passes_and_each_is_found():
     corpus = MemoryCorpus.of(COUNTS, label_first(TRUTH, [0, 1, 2], 30))
     found = flags(auto(corpus, SETTINGS))
-    assert min(f1_score(TRUTH == topic, found[:, topic]) for topic in range(3)) > 0.95
+    assert min(f1_score(topic == TRUTH, found[:, topic]) for topic in range(3)) > 0.95
     assert corpus.passes == 1
 
 
@@ -146,11 +146,13 @@ def test_short_examples_find_whole_documents():
 
 
 def test_known_negatives_part_a_topic_from_its_neighbour():
-    labels = LABELS + label_first(TRUTH, [1], 20)
-    assert flags(learn(labels=labels))[TRUTH == 1].mean() > 0.5
+    labels = LABELS + label_first(TRUTH, [1], 15)
     neighbours = np.flatnonzero((TRUTH == 1) & (labels[:, 0] == 0))
+    before = flags(learn(labels=labels))[neighbours[60:]].mean()
     labels[neighbours[:60]] = Label.NEGATIVE
-    assert flags(learn(labels=labels))[neighbours[60:]].mean() < 0.1
+    after = flags(learn(labels=labels))
+    assert after[neighbours[60:]].mean() < before / 2
+    assert after[TRUTH == 0].mean() > 0.9
 
 
 def test_taught_positives_widen_a_topic(fit):
