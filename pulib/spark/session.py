@@ -103,7 +103,7 @@ class Session:
 
     def collect(self, frame: DataFrame) -> list[Any]:
         """The rows as Arrow batches. Spark 3.5 has no `toArrow`, which is built on this."""
-        return frame._collect_as_arrow()  # type: ignore[attr-defined]
+        return frame._collect_as_arrow()  # type: ignore[operator]
 
     def partitions(self, frame: DataFrame) -> int:
         return frame.rdd.getNumPartitions()
