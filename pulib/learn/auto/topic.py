@@ -14,7 +14,7 @@ from pulib.learn.auto.space import Features, Space
 from pulib.learn.auto.verdict import advice, refusal
 from pulib.learn.hashing import uniform
 
-_LARGE_TOPIC = 0.08  # A share of the corpus.
+_LARGE_TOPIC = 0.035  # A share of the corpus.
 _THINNED_ROUNDS = 3
 # How far to believe a round's chances, by the mean chance that it gives the held-out examples.
 _CLARITY, _BELIEF = (0.42, 0.65), (0.25, 1)
