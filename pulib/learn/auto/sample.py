@@ -12,7 +12,7 @@ from pulib.learn.shortlist import Shortlist
 
 _UNLABELED_DOCUMENTS = 40_000
 _UNLABELED_NONZEROS = 3_000_000
-_LABELS_OF_A_KIND = 2_500  # For one topic. More would add time and next to no quality.
+_LABELS_OF_A_KIND = 2_500  # For one topic.
 _LABELS_OF_A_KIND_IN_ALL = 10_000
 _KINDS = (Label.TAUGHT, Label.EXAMPLE, Label.NEGATIVE)  # Where copies disagree, the last wins.
 
