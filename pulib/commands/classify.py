@@ -23,7 +23,9 @@ def classify(run: Run, settings: ClassifySettings) -> Record:
     with run.stage("read"):
         recipe = choose_recipe(run, settings, "unlabeled")
         corpus = open_corpus(run, "unlabeled", settings, recipe)
-        target = open_corpus(run, "target", settings, recipe) if settings.target else None
+        target = (
+            open_corpus(run, "target", settings, recipe, corpus.types) if settings.target else None
+        )
         answers, targets = Answers.read(run, settings), [target] if target else []
         marks = read_marks(run, settings, corpus.kept) + answers.marks()
         examples = label_documents(marks, corpus, settings.snippets, run.warn, targets)

@@ -8,7 +8,8 @@ from pulib.model.model import Model
 from pulib.model.tally import Tally
 from pulib.settings.commands import DriftSettings
 
-_NOTABLE_UNKNOWN = 0.1
+_ENOUGH_DOCUMENTS = 10
+_NOTABLE_UNKNOWN = 0.15
 _NOTABLE_SHIFT = 0.2
 _NOTABLE_CHANGE = 3.0
 _PRIOR_DOCUMENTS = 3  # Added to both counts, so that a handful of finds is no large change.
@@ -17,15 +18,18 @@ _PRIOR_DOCUMENTS = 3  # Added to both counts, so that a handful of finds is no l
 def check_drift(model: Model, tally: Tally, limits: DriftSettings, warn: Warn) -> Record:
     before, now = model.training, tally.profile()
     assert before is not None
-    empty = tally.census.empty / max(tally.census.documents, 1)
+    documents = tally.census.documents
+    # A few rows can look odd by chance, so then only a wholly wrong column is refused.
+    slack = 0.999 if documents < _ENOUGH_DOCUMENTS else 0
+    empty = tally.census.empty / max(documents, 1)
     said = f"{empty:.0%} of the rows have no text. Check --text-column."
-    _judge(empty, math.inf, limits.max_empty, "--max-empty", said, warn)
+    _judge(empty, math.inf, max(limits.max_empty, slack), "--max-empty", said, warn)
     said = (
         f"{now.unknown_share:.0%} of the words are unknown to the model, where about "
         f"{before.unknown_share:.0%} would be usual. Check --text-column and the language."
     )
-    notable = 2 * before.unknown_share + _NOTABLE_UNKNOWN
-    _judge(now.unknown_share, notable, limits.max_unknown, "--max-unknown", said, warn)
+    lost = (now.unknown_share - before.unknown_share) / max(1 - before.unknown_share, 1e-9)
+    _judge(lost, _NOTABLE_UNKNOWN, max(limits.max_unknown, slack), "--max-unknown", said, warn)
     return {
         "unknown_share": now.unknown_share,
         "training_unknown_share": before.unknown_share,

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from pulib.commands.console import Console
 from pulib.commands.examples import MAX_TOPICS, names_in
-from pulib.commands.findings import counts_line
+from pulib.commands.findings import census_counts, counts_line
 from pulib.commands.reading import choose_recipe, open_corpus
 from pulib.commands.run import Record, Run, job
 from pulib.errors import InputError
@@ -48,7 +48,8 @@ def evaluate(run: Run, settings: EvaluateSettings) -> Record:
     with run.stage("read"):
         recipe = choose_recipe(run, settings, "input")
         corpus = open_corpus(run, "input", settings, recipe, kept=[settings.label_column])
-    with run.stage("tokenize"):
+    with run.stage("tokenize"), corpus.tokenized_once() as corpus:
+        read = census_counts(run, corpus.census())
         sample = corpus.sample(settings.max_documents, settings.seed)
     if sample is None:
         raise InputError(f"{run.inputs['input'].name} has no row with words in it.")
@@ -68,7 +69,7 @@ def evaluate(run: Run, settings: EvaluateSettings) -> Record:
             sweeps = _sweeps(counts, tasks, settings, trials["hard-soft"])
     return {
         "protocol": protocol,
-        "counts": {"documents": len(sample)},
+        "counts": {**read, "compared": len(sample)},
         "topics": {topic: {"documents": size} for topic, size in sizes.items()},
         "methods": {name: _result(each, list(sizes), tasks[0]) for name, each in trials.items()},
         "sweeps": sweeps,

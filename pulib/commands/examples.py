@@ -18,8 +18,9 @@ from pulib.formats.sheet import SheetRow
 from pulib.learn.block import Label
 from pulib.model.tally import group_of
 from pulib.settings.commands import ExampleSettings
-from pulib.spark.dataset import checked_texts
-from pulib.spark.inputs import Input, Layout, collect
+from pulib.spark.dataset import checked_texts, id_text
+from pulib.spark.inputs import Input, collect
+from pulib.spark.layout import Layout
 from pulib.spark.passes import Partitions
 from pulib.text.documents import Documents
 
@@ -89,7 +90,9 @@ def _own_layout(settings: ExampleSettings) -> Layout:
     )
     text = settings.positives_text_column or settings.text_column
     ids = settings.positives_id_column
-    return Layout(text, ids, options, usual_id=settings.id_column or "id", ids_suffice=True)
+    beside = list(filter(None, [settings.topic_column, settings.positive_column]))
+    usual = settings.id_column or "id"
+    return Layout(text, ids, options, usual_id=usual, ids_suffice=True, beside_ids=beside)
 
 
 def _read_searched(sheets: Input, settings: ExampleSettings) -> list[Mark]:
@@ -144,9 +147,9 @@ def _marks(rows: Partitions, label: Label, has_topics: bool, name: str) -> list[
     topics = rest.pop(0).to_pylist() if has_topics else [None] * len(table)
     groups = [(group_of(column) or pa.repeat("", len(table))).to_pylist() for column in rest]
     return [
-        Mark((id_ or "").strip(), text, topic or None, label, tuple(kept))
+        Mark(id_ or "", text, topic or None, label, tuple(kept))
         for id_, text, cell, *kept in zip(
-            ids.cast(pa.string()).to_pylist(), texts.to_pylist(), topics, *groups, strict=True
+            id_text(ids).to_pylist(), texts.to_pylist(), topics, *groups, strict=True
         )
         for topic in names_in(cell) or [""]
     ]
@@ -155,7 +158,7 @@ def _marks(rows: Partitions, label: Label, has_topics: bool, name: str) -> list[
 def names_in(cell: Any) -> list[str]:
     """The names in a cell that holds one, a list, or a list as JSON.
 
-    >>> names_in(" sport "), names_in('["a", "b"]'), names_in([7]), names_in(None)
+    >>> names_in(" sport "), names_in('["a", "b"]'), names_in([7.0]), names_in(float("nan"))
     (['sport'], ['a', 'b'], ['7'], [])
     """
     if isinstance(cell, str) and cell.startswith("["):
@@ -163,9 +166,7 @@ def names_in(cell: Any) -> list[str]:
             cell = json.loads(cell)
         except ValueError:
             return [cell.strip()]
-    names = [
-        str(each).strip()
-        for each in (cell if isinstance(cell, list) else [cell])
-        if each is not None
-    ]
-    return list(filter(None, names))
+    values = [each for each in (cell if isinstance(cell, list) else [cell]) if each is not None]
+    # pandas turns a column of numbers into floats once one is missing.
+    names = [f"{v:.15g}".replace("nan", "") if isinstance(v, float) else str(v) for v in values]
+    return list(filter(None, map(str.strip, names)))

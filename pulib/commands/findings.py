@@ -13,6 +13,7 @@ from pulib.model.verdicts import Judge
 
 _TOP_TERMS, _TERMS_IN_SUMMARY = 30, 8
 _BINS = 40
+_LEAST_GROUP, _LONGEST_GROUP = 5, 60  # Documents on average, and characters.
 _CURVE_POINTS = 60
 _NOTABLE_EMPTY_SHARE = 0.1
 
@@ -57,7 +58,7 @@ def _topic(judge: Judge, tally: Tally, number: int, kept: list[str], trained_on:
         "histogram": _histogram(tally, number, topic.example_scores, topic.stated_threshold),
         "surest": highlights(counted.surest),
         "borderline": highlights(counted.borderline),
-        "kept": {name: _groups(*each) for name, *each in groups if each[0].counts is not None},
+        "kept": {name: _groups(*each) for name, *each in groups if _repeats(each[0])},
     }
     if topic.estimate:
         # Elsewhere than in the training corpus, the probabilities say how many there are.
@@ -99,6 +100,16 @@ def highlights(found: Highlights) -> list[Record]:
         {"id": each.id, "score": round(each.score, 4), "text": each.text, "terms": each.terms}
         for each in found.items
     ]
+
+
+def _repeats(corpus: Groups) -> bool:
+    """Values that hardly repeat make no groups, and may be text that must not be quoted."""
+    counts = corpus.counts
+    return (
+        counts is not None
+        and len(counts) * _LEAST_GROUP <= counts.total()
+        and all(len(value) <= _LONGEST_GROUP for value in counts)
+    )
 
 
 def _groups(corpus: Groups, flagged: Groups, examples: Groups) -> Record:

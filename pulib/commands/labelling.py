@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from pulib.commands.examples import MAX_TOPICS, Examples, Mark
 from pulib.errors import InputError, Warn
+from pulib.formats.columns import fold
 from pulib.learn.block import Label
 from pulib.model.tally import group_of
 from pulib.spark.dataset import Dataset, id_text
@@ -22,6 +23,12 @@ def label_documents(
         raise InputError(
             f"The examples name {len(topics):,} topics, and the limit is {MAX_TOPICS}. "
             "Check --topic-column, or split them between runs."
+        )
+    spellings = {fold(topic): topic for topic in topics}
+    if twin := next((topic for topic in topics if spellings[fold(topic)] != topic), None):
+        raise InputError(
+            f"The topics {twin!r} and {spellings[fold(twin)]!r} differ only in case, width or "
+            "spaces. Spell them alike."
         )
     if strangers := {mark.topic for mark in marks if mark.topic}.difference(topics):
         raise InputError(f"The topic {min(strangers)!r} has no examples. Check its spelling.")

@@ -9,7 +9,7 @@ from pulib.settings.commands import TextSettings
 from pulib.settings.run import ColumnSettings, KeepSettings
 from pulib.settings.text import TokenizerSettings
 from pulib.spark.dataset import Dataset
-from pulib.spark.inputs import Layout
+from pulib.spark.layout import Layout
 from pulib.spark.locations import Location
 from pulib.spark.token_store import TokenStore
 from pulib.text.recipe import Recipe
@@ -30,7 +30,7 @@ def open_corpus(
 ) -> Dataset:
     """The input of the setting `name`, whether it is text or a token store."""
     keeping = settings if isinstance(settings, KeepSettings) else KeepSettings(snippets=False)
-    kept, leads = list(dict.fromkeys([*kept, *keeping.keep])), keeping.snippets
+    kept, leads = [*kept, *keeping.keep], keeping.snippets
     if store := TokenStore.at(run.inputs[name]):
         return store.dataset(recipe, kept, leads)
     rows = run.inputs[name].read(layout_of(settings, kept), run.scratch)

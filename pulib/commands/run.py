@@ -22,7 +22,7 @@ from pulib.spark.inputs import Input, describe_files
 from pulib.spark.locations import Location
 from pulib.spark.publishing import RECORD, Staging
 from pulib.spark.session import Session, open_session
-from pulib.spark.sources import walk
+from pulib.spark.sources import data_files
 
 FORMAT = 1
 Record = dict[str, Any]
@@ -83,7 +83,7 @@ class Run:
     def describe_inputs(self) -> Record:
         tables = {name: each.describe() for name, each in self.inputs.items()}
         files = {
-            name: {"paths": [str(each)], **describe_files(list(walk(each)))}
+            name: {"paths": [str(each)], **describe_files(data_files(each))}
             for name, each in self.files.items()
         }
         return tables | files
@@ -91,7 +91,7 @@ class Run:
     def fingerprint(self) -> str | None:
         """Equal for two runs that must give the same result. None if that cannot be known."""
         prints = {name: facts["fingerprint"] for name, facts in self.describe_inputs().items()}
-        settings = self.settings.model_dump(mode="json", exclude=_NO_BEARING_ON_RESULT)
+        settings = self.settings.model_dump(mode="json", exclude={*_NO_BEARING_ON_RESULT, *prints})
         facts = json.dumps([self.command, __version__, settings, prints], sort_keys=True)
         return hashlib.sha256(facts.encode()).hexdigest() if all(prints.values()) else None
 
@@ -104,7 +104,8 @@ class Run:
                 elif isinstance(mark, Plain) and value not in mark.built_in:
                     self.files[name] = Location.of(self.session, value)
                     if not self.files[name].exists():
-                        raise InputError(f"{value} does not exist. Check the path.")
+                        others = "".join(f", or give {each}" for each in mark.built_in)
+                        raise InputError(f"{value} does not exist. Check the path{others}.")
 
     def _tasks(self) -> tuple[int, int]:
         return self.session.tasks() if hasattr(self, "staging") else (0, 0)
@@ -136,7 +137,7 @@ def _result(run: Run, work: Callable[[], Record]) -> Record:
         whole = set(earlier["files"]) <= set(publishing.own_files(run.output))
         if not (whole and fingerprint and earlier["fingerprint"] == fingerprint):
             raise InputError(
-                f"{run.output} holds the result of another run. "
+                f"{run.output} holds the result of another run, or a part of this one's. "
                 "Give another --output, or add --overwrite to replace it."
             )
         run.console.say("This run is already done, with the same settings and inputs.")

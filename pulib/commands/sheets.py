@@ -5,9 +5,10 @@ from copy import copy
 from pulib.errors import InputError
 from pulib.formats.file import FileOptions, format_of
 from pulib.formats.sheet import SheetRow, is_sheet, read_sheet
+from pulib.spark.file_source import FileSource
 from pulib.spark.inputs import Input
 from pulib.spark.locations import Location
-from pulib.spark.sources import FileSource, Source
+from pulib.spark.sources import Source
 
 _SAVED_AS = (".xlsx", ".csv", ".tsv")
 
@@ -18,12 +19,16 @@ def read_answers(sheets: Input, options: FileOptions) -> list[SheetRow]:
     for source in sheets.sources:
         if not isinstance(source, FileSource):
             raise InputError(f"{source.name} is not a sheet. Give a file from `pulib review`.")
-        with source.location.reading() as path:
-            answered = [r for r in read_sheet(path, source.name, options) if r.answer is not None]
-        if not answered:
-            raise InputError(f"{source.name} has no answers. Fill in its answer column, and save.")
-        rows += answered
+        rows += [row for sheet in source.roots for row in _answered(sheet, options)]
     _refuse_contradictions(rows)
+    return rows
+
+
+def _answered(sheet: Location, options: FileOptions) -> list[SheetRow]:
+    with sheet.reading() as path:
+        rows = [row for row in read_sheet(path, str(sheet), options) if row.answer is not None]
+    if not rows:
+        raise InputError(f"{sheet} has no answers. Fill in its answer column, and save.")
     return rows
 
 
@@ -44,7 +49,7 @@ def is_sheet_at(file: Location) -> bool:
 
 def _holds_a_sheet(source: Source) -> bool:
     return isinstance(source, FileSource) and any(
-        is_sheet_at(source.location.at(entry.uri)) for entry in source.files or []
+        is_sheet_at(source.roots[0].at(entry.uri)) for entry in source.files or []
     )
 
 

@@ -4,7 +4,7 @@ from pyspark.sql import functions as F
 
 from pulib.commands.console import Console
 from pulib.commands.examples import read_marks
-from pulib.commands.findings import counts_line
+from pulib.commands.findings import census_counts, counts_line
 from pulib.commands.labelling import label_documents
 from pulib.commands.reading import choose_recipe, open_corpus
 from pulib.commands.run import Record, Run, job
@@ -34,9 +34,10 @@ def terms(run: Run, settings: TermsSettings) -> Record:
     if wordless := [name for name, each in counted.items() if not len(each.digests)]:
         raise InputError(f"No example of {wordless[0]!r} has any words. Check --text-column.")
 
-    table = TermTable.of(corpus, examples.documents.counted)
-    with table.sums.persisted():
+    with corpus.tokenized_once() as corpus:
+        table = TermTable.of(corpus, examples.documents.counted)
         with run.stage("tokenize"):
+            counts = census_counts(run, corpus.census())
             _, totals = table.vocabulary(0)
         refuse_empty(totals, examples)
         with run.stage("write"):
@@ -50,4 +51,4 @@ def terms(run: Run, settings: TermsSettings) -> Record:
     for name in examples.topics:
         top = typical.where(F.col("topic") == name).orderBy(F.desc("chi2"), "term").head(_SHOWN)
         topics[name] = {"top_terms": {row.term: row.chi2 for row in top}}
-    return {"counts": {"documents": totals.documents}, "topics": topics}
+    return {"counts": counts, "topics": topics}

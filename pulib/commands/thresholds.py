@@ -1,6 +1,5 @@
 """Choose each topic's threshold as the user asks."""
 
-
 import numpy as np
 
 from pulib.errors import Warn

@@ -69,8 +69,7 @@ def train(
         )
         for number, (name, each) in enumerate(zip(examples.topics, fit.topics, strict=True))
     ]
-    types = {field.name: field.dataType.simpleString() for field in corpus.columns}
-    model = Model(settings.method, corpus.recipe, vocabulary, fit.scorer, topics, types)
+    model = Model(settings.method, corpus.recipe, vocabulary, fit.scorer, topics, corpus.types)
     return Training(model, fit, terms)
 
 
@@ -87,5 +86,6 @@ def _refuse_too_few(examples: Examples) -> None:
     if counts.min() < MIN_EXAMPLES:
         raise InputError(
             f"The topic {examples.topics[counts.argmin()]!r} has {counts.min()} distinct examples. "
-            f"Give at least {MIN_EXAMPLES}, and 30 if you can."
+            f"Give at least {MIN_EXAMPLES}, and 30 if you can. "
+            "A plain list of ids goes to --positive-ids."
         )

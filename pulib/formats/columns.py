@@ -21,6 +21,7 @@ class Columns:
     optional: Sequence[str]
     header: dict[str, None] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
+    absences: dict[str, tuple[Sequence[str], str]] = field(default_factory=dict)  # Header, file.
     with_integers: set[str] = field(default_factory=set)
     with_other_values: set[str] = field(default_factory=set)
 
@@ -44,6 +45,8 @@ class Columns:
                 raise missing_column(name, header, where)
         self.header |= dict.fromkeys(filter(unless_blank, header))
         self.found |= present
+        if header:
+            self.absences |= dict.fromkeys(set(self.names) - present, (header, where))
 
 
 def match_column(wanted: str, found: Sequence[str], where: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from pulib.errors import InputError
@@ -36,12 +36,14 @@ def is_litter(relative: str) -> bool:
     return any(map(_LITTER.fullmatch, relative.split("/")))
 
 
-def list_files(path: Path, name: str, options: FileOptions) -> tuple[list[File], list[str]]:
+def list_files(
+    path: Path, name: str, options: FileOptions, only: Container[str] | None
+) -> tuple[list[File], list[str]]:
     """The files to read, in a fixed order, and the relative paths of those passed over."""
     if not path.exists():
         raise InputError(f"{name} does not exist. Check the path.")
     if path.is_dir():
-        listed = _walk_folder(path, name)
+        listed = [each for each in _walk_folder(path, name) if only is None or each in only]
         chosen = _of_one_kind([each for each in listed if _is_wanted(path, each)], name)
         files = [File(path / each, f"{name.rstrip('/')}/{each}", each, options) for each in chosen]
         skipped = sorted(set(listed).difference(chosen))

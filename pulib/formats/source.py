@@ -1,11 +1,11 @@
 """One input, a file or a folder of files, as a stream of Arrow batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
 
-from pulib.formats.columns import Columns, Rows
+from pulib.formats.columns import Columns, Rows, missing_column
 from pulib.formats.delimited import read_delimited
 from pulib.formats.file import File, FileOptions
 from pulib.formats.folder import list_files
@@ -40,7 +40,10 @@ class Source:
         required: Sequence[str],
         optional: Sequence[str],
         options: FileOptions,
+        only: Container[str] | None = None,
     ) -> None:
+        """`only` narrows a folder to these relative paths."""
+        self.only = only
         self.path = path
         self.name = name
         self.options = options
@@ -63,10 +66,18 @@ class Source:
         """The columns in which every value is a JSON integer that fits in 64 bits."""
         return self._columns.with_integers - self._columns.with_other_values
 
-    def batches(self) -> Iterator[pa.RecordBatch]:
-        """All rows in a fixed order, as strings, with null for a blank or absent value."""
+    def refuse_gaps(self, names: Sequence[str]) -> None:
+        """Refuse a file that lacks one of these columns, if another file has it."""
+        for name in self.found.intersection(names, self._columns.absences):
+            raise missing_column(name, *self._columns.absences[name])
+
+    def batches(self, row_names: bool = False) -> Iterator[pa.RecordBatch]:
+        """All rows in a fixed order, as strings, with null for a blank or absent value.
+
+        With `row_names`, a last column holds FILE:ROW.
+        """
         rows, characters = [], 0
-        for row in self._rows():
+        for row in self._rows(row_names):
             rows.append(row)
             characters += sum(map(len, filter(None, row)))
             if characters >= _BATCH_CHARACTERS or len(rows) >= _BATCH_ROWS:
@@ -75,15 +86,15 @@ class Source:
         if rows:
             yield self._batch(rows)
 
-    def _rows(self) -> Iterator[list[str | None]]:
-        files, self.skipped = list_files(self.path, self.name, self.options)
+    def _rows(self, row_names: bool) -> Iterator[list[str | None]]:
+        files, self.skipped = list_files(self.path, self.name, self.options, self.only)
         empty = []
         for file in files:
             line = None
-            for line, row in self._reader(file)(file, self._columns):
+            for number, (line, row) in enumerate(self._reader(file)(file, self._columns), 1):
                 if any(map(is_too_large, filter(None, row))):
                     raise too_large(file.at(line))
-                yield row
+                yield [*row, f"{file.relative}:{number}"] if row_names else row
             if line is None:
                 empty.append(file.relative)
         self.skipped = sorted(self.skipped + empty)
@@ -96,4 +107,4 @@ class Source:
 
     def _batch(self, rows: list[list[str | None]]) -> pa.RecordBatch:
         arrays = [pa.array(values, pa.string()) for values in zip(*rows, strict=True)]
-        return pa.RecordBatch.from_arrays(arrays, names=self._columns.names)
+        return pa.RecordBatch.from_arrays(arrays, names=[*self._columns.names, ""][: len(arrays)])

@@ -96,7 +96,8 @@ class Tally(Additive):
         return Tally(Census.nothing(), 0, 0, groups, [topic] * len(model.topics))
 
     def profile(self) -> Profile:
-        unknown = 1 - self.known_occurrences / self.occurrences if self.occurrences else 0.0
+        has_text = self.census.documents > self.census.empty
+        unknown = 1 - self.known_occurrences / max(self.occurrences, 1) if has_text else 0.0
         return Profile(unknown, np.stack([t.histogram for t in self.topics]))
 
 

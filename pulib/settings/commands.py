@@ -100,7 +100,7 @@ class DriftSettings(Settings):
     """Publish nothing if a larger share of the rows has no text."""
 
     max_unknown: float = Field(0.5, ge=0, le=1)
-    """Publish nothing if a larger share of the words is unknown to the model."""
+    """Publish nothing if the model lacks a larger share of the words that it would usually know."""
 
     max_score_shift: float | None = Field(None, ge=0, le=1)
     """Publish nothing if the scores have moved further (0 to 1) from the training corpus's."""
@@ -132,8 +132,10 @@ class ClassifySettings(
     """Known negatives, laid out like the examples. With no topic, they count for every topic."""
 
     @model_validator(mode="after")
-    def _threshold_fits_method(self) -> Self:
+    def _options_fit(self) -> Self:
         self.check_method(self.method)
+        if self.target_where and not self.target:
+            raise ValueError("--target-where needs --target. To filter the corpus, use --where.")
         return self
 
 

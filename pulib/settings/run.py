@@ -26,12 +26,17 @@ class Plain:
 
 def _known_encoding(name: str) -> str:
     try:
-        "".encode(name)
-    except LookupError:
+        b"a\0\0\0".decode(name, "replace")
+    except (LookupError, UnicodeError):
         raise ValueError("try utf-8, cp932, euc-jp or utf-16") from None
     return codecs.lookup(name).name
 
 
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple({name.lower(): name for name in names}.values())
+
+
+Columns = Annotated[Strings, AfterValidator(_distinct)]
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 
 
@@ -47,7 +52,7 @@ class RunSettings(SeedSettings):
 
 
 class ColumnSettings(Settings):
-    text_column: Strings = Field(("text",), min_length=1)
+    text_column: Columns = Field(("text",), min_length=1)
     """The column that holds the text. Repeat it to join a title and a body."""
 
     id_column: str | None = None
@@ -67,7 +72,7 @@ class ColumnSettings(Settings):
 
 
 class KeepSettings(ColumnSettings):
-    keep: Strings = ()
+    keep: Columns = ()
     """A column to carry into the output."""
 
     snippets: bool = True

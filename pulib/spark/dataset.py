@@ -15,6 +15,7 @@ from pyspark.sql.types import StructType
 from pulib.errors import InputError
 from pulib.formats import MAX_DOCUMENT_BYTES, too_large
 from pulib.learn.hashing import uniform
+from pulib.model.census import Census
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents, regroup
@@ -59,6 +60,10 @@ class Dataset:
     def kept(self) -> list[str]:
         return self.columns.names[1:]
 
+    @property
+    def types(self) -> dict[str, str]:
+        return {field.name: field.dataType.simpleString() for field in self.columns}
+
     def map(self, transform: Callable[[Blocks], Batches], schema: StructType | str) -> Partitions:
         read = self.read
         return self.partitions.map(lambda batches: transform(read(batches)), schema)
@@ -91,6 +96,9 @@ class Dataset:
     @property
     def holds_tokens(self) -> bool:
         return "text" not in self.partitions.frame.columns
+
+    def census(self) -> Census:
+        return self.sum(partial(Census.of, id_limit=self.id_limit)) or Census.nothing()
 
     def sample(self, size: int, seed: int) -> Documents | None:
         """At most `size` documents that have words, drawn uniformly and in random order."""
@@ -127,28 +135,41 @@ class Dataset:
 
 
 def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """Ids as people type them in a list."""
-    return pc.utf8_trim_whitespace(ids.cast(pa.string()))
+    """Ids as people type them in a list. pandas turns 7 into 7.0 once an id is missing.
+
+    >>> [id_text(pa.array([each]))[0].as_py() for each in (20270102000001.0, 2.5, " 7.0")]
+    ['20270102000001', '2.5', '7']
+    """
+    if pa.types.is_floating(ids.type):
+        ids = pa.array([each if each is None else repr(each) for each in ids.to_pylist()])
+    trimmed = pc.utf8_trim_whitespace(ids.cast(pa.string()))
+    return pc.replace_substring_regex(trimmed, r"^(\d+)\.0$", r"\1")
 
 
 def checked_texts(batches: Batches) -> Batches:
-    """Refuse, by its id, a text that is too large or that is not UTF-8, as Parquet allows."""
+    """Refuse, by its id, a row that is too large or that is not UTF-8, as Parquet allows."""
     for batch in batches:
+        if not _is_valid(batch):
+            row = next(
+                batch[i : i + 1] for i in range(len(batch)) if not _is_valid(batch[i : i + 1])
+            )
+            name = row["id"][0] if _is_valid(row["id"]) else row["id"].view(pa.binary())[0]
+            raise InputError(
+                f"The row of the document {name} is not valid UTF-8. "
+                "Decode it properly before writing the Parquet file."
+            )
         oversize = pc.greater(pc.binary_length(batch["text"]), MAX_DOCUMENT_BYTES)
         if pc.any(oversize).as_py():
             raise too_large(f"The document {batch['id'].filter(oversize)[0]}")
-        try:
-            batch["text"].validate(full=True)
-        except pa.ArrowInvalid:
-            raw = batch["text"].view(pa.binary()).fill_null(b"").to_pylist()
-            row = next(
-                i for i, text in enumerate(raw) if text.decode(errors="ignore").encode() != text
-            )
-            raise InputError(
-                f"The text of the document {batch['id'][row]} is not valid UTF-8. "
-                "Decode it properly before writing the Parquet file."
-            ) from None
         yield batch
+
+
+def _is_valid(data: pa.RecordBatch | pa.Array) -> bool:
+    try:
+        data.validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _tokenize(recipe: Recipe, leads: bool, batches: Batches) -> Blocks:

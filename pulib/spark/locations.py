@@ -96,8 +96,25 @@ class Location(ABC):
         """Is `other` this location or inside it, by whichever link or mount it is reached?"""
         return f"{other.resolved().rstrip('/')}/".startswith(f"{self.resolved().rstrip('/')}/")
 
-    def is_mount_point(self) -> bool:
-        return self.uri.startswith("file:") and os.path.ismount(str(self))
+    def is_pinned(self) -> bool:
+        """Is it a mount point or the working folder, which no rename can replace?"""
+        local = self.uri.startswith("file:")
+        return local and (os.path.ismount(str(self)) or Path(str(self)) == Path.cwd())
+
+    def walk(self, partitions: bool = True) -> Iterator[Entry]:
+        """The files here or below. Without `partitions`, only up to the first Hive partition's."""
+        entry = self.entry()
+        if entry and not entry.is_folder:
+            yield entry
+        sampled = False
+        for child in self.children() if entry and entry.is_folder else ():
+            is_partition = "=" in child.name
+            if not child.is_folder:
+                yield child
+            elif partitions or not (is_partition and sampled):
+                for file in self.at(child.uri).walk(partitions):
+                    sampled |= is_partition and not file.name.startswith(("_", "."))
+                    yield file
 
     def read_bytes(self) -> bytes:
         with self.reading() as path:

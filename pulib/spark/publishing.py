@@ -75,9 +75,9 @@ class Staging:
 @contextmanager
 def staging_beside(output: Location) -> Iterator[Staging]:
     """This run's staging. On the way in, clear up after the runs that died in this folder."""
-    if output.is_mount_point():
+    if output.is_pinned():
         raise InputError(
-            f"{output} is a mount point, which cannot be replaced in one step. "
+            f"{output} is a mount point or the working folder, so it cannot be replaced. "
             f"Give an --output inside it, such as {output / 'result'}."
         )
     staging, ended = Staging.beside(output), threading.Event()
@@ -123,7 +123,7 @@ def refuse_overlap(output: Location, inputs: Iterable[Location]) -> None:
 
 def read_record(folder: Location) -> dict[str, Any] | None:
     """The run.json that pulib wrote in `folder`, if there is one."""
-    if not (folder / RECORD).exists():
+    if not ((entry := folder.entry()) and entry.is_folder and (folder / RECORD).exists()):
         return None
     try:
         record = json.loads((folder / RECORD).read_bytes())
@@ -152,13 +152,14 @@ def refuse_foreign_files(output: Location, record: dict[str, Any]) -> None:
     foreign = sorted(set(own_files(output)) - {RECORD, *record["files"]})
     if foreign:
         raise InputError(
-            f"{output} holds {', '.join(foreign)}, which pulib did not write and --overwrite "
+            f"{output} holds {', '.join(foreign[:5])}, which pulib did not write and --overwrite "
             "would delete. Move that away, or give another --output."
         )
 
 
 def own_files(folder: Location) -> list[str]:
-    return [entry.name for entry in folder.children() if not entry.name.endswith(_LITTER)]
+    paths = (file.uri.removeprefix(folder.uri).lstrip("/") for file in folder.walk())
+    return [path for path in paths if not path.endswith(_LITTER)]
 
 
 def publish(staging: Staging, output: Location, earlier: dict[str, Any] | None) -> None:

@@ -23,6 +23,7 @@ _DEFAULTS = {
     "spark.sql.execution.pyspark.udf.faulthandler.enabled": "true",
     "spark.sql.files.openCostInBytes": "256k",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # shop=007 is not 7.
     "spark.sql.parquet.columnarReaderBatchSize": "512",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
@@ -57,6 +58,14 @@ class Session:
     @cached_property
     def default_file_system(self) -> str:
         return self.hadoop_configuration.get("fs.defaultFS")
+
+    @cached_property
+    def parquet_converter(self) -> Any:
+        """Turns a Parquet schema into Spark's on the driver, where inferring it would run a job."""
+        parquet = self.jvm.org.apache.spark.sql.execution.datasources.parquet
+        return parquet.ParquetToSparkSchemaConverter(
+            self.spark._jsparkSession.sessionState().conf()
+        )
 
     def java_array(self, kind: Any, *items: Any) -> Any:
         array = self._context._gateway.new_array(kind, len(items))  # type: ignore[union-attr]

@@ -129,6 +129,30 @@ def test_examples_by_id_or_by_flag(pulib, trained, articles, data, tmp_path, way
     assert ("not in the corpus: 12345" in ran.err) == (way != "flag column")
 
 
+def test_keeping_the_text_neither_changes_the_examples_nor_leaks_it(
+    pulib, trained, articles, data, tmp_path
+):
+    pd.read_parquet(data / "few.parquet").assign(id=range(30)).to_csv(
+        tmp_path / "p.csv", index=False
+    )
+    pulib(
+        "classify",
+        "--positives",
+        tmp_path / "p.csv",
+        "--unlabeled",
+        data / "corpus.parquet",
+        "--where",
+        "id < 300",
+        "--keep",
+        "text",
+        "--no-snippets",
+        "--output",
+        tmp_path / "out",
+    )
+    assert scores_in(tmp_path / "out").example.tolist() == scores_in(trained).example[:300].tolist()
+    assert "w0000 w0" not in (tmp_path / "out" / "run.json").read_text("utf-8")
+
+
 def test_known_negatives_stay_negative_in_a_target(pulib, trained, few, articles, tmp_path):
     surest = scores_in(trained).query("not example").nlargest(3, "score").id
     articles.loc[surest, ["text"]].to_csv(tmp_path / "no.csv", index=False)

@@ -95,6 +95,14 @@ def test_a_retry_is_free_until_the_days_files_or_the_settings_change(score, lake
     assert len(scores_in(out)) == 900
 
 
+def test_a_result_that_was_tampered_with_is_neither_trusted_nor_deleted(score, data, tmp_path):
+    corpus, out = data / "corpus.parquet", tmp_path / "out"
+    score(corpus, out)
+    next((out / "scores").glob("*.parquet")).rename(out / "scores" / "notes.xlsx")
+    assert "add --overwrite" in score(corpus, out, status=2).err
+    assert "scores/notes.xlsx" in score(corpus, out, "--overwrite", status=2).err
+
+
 def test_a_catalog_table(score, spark, trained, data, tmp_path):
     spark.read.parquet(str(data / "corpus.parquet")).createOrReplaceTempView("news")
     score("table:news", tmp_path / "out", "--where", "id < 100")

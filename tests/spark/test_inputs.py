@@ -14,7 +14,8 @@ from pulib.errors import InputError
 from pulib.formats import FileOptions
 from pulib.spark.dataset import checked_texts
 from pulib.spark.failures import plain_failures
-from pulib.spark.inputs import Input, Layout, collect
+from pulib.spark.inputs import Input, collect
+from pulib.spark.layout import Layout
 from pulib.spark.locations import Location
 from pulib.spark.output import write_parquet
 
@@ -31,7 +32,9 @@ def read(session, tmp_path_factory):
             rows = run.input.read(Layout(text, None, FileOptions(encoding), kept), scratch)
             table = collect(rows, 100, "it")
         return sorted(
-            tuple(row.values()) for b in checked_texts(table.to_batches()) for row in b.to_pylist()
+            tuple(row.values())
+            for b in checked_texts(table.to_batches() if table else [])
+            for row in b.to_pylist()
         )
 
     return run
@@ -39,7 +42,7 @@ def read(session, tmp_path_factory):
 
 def write(table, path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    table.to_parquet(path, index=False)
+    getattr(table, f"to_{path.suffix[1:].lower()}")(path, index=False)
     return path
 
 
@@ -63,7 +66,7 @@ def test_brackets_are_no_pattern_but_a_star_is(read, tmp_path):
 def test_a_pattern_of_partitions_keeps_their_column(read, tmp_path):
     for day, rows in (("1", TABLE[:1]), ("12", TABLE[1:]), ("2", TABLE)):
         write(rows, tmp_path / f"dt={day}" / "a.parquet")
-    assert read(tmp_path / "dt=1*", kept=["dt"]) == [(*ROWS[0], 1), (*ROWS[1], 12)]
+    assert read(tmp_path / "dt=1*", kept=["dt"]) == [(*ROWS[0], "1"), (*ROWS[1], "12")]
 
 
 def test_subfolders_are_read_and_what_spark_skips_is_reported(read, tmp_path):
@@ -76,17 +79,65 @@ def test_subfolders_are_read_and_what_spark_skips_is_reported(read, tmp_path):
     assert read.input.skipped == ["_draft.parquet", "notes.md"]
 
 
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+def test_partition_values_stay_as_written(read, tmp_path, suffix):
+    for shop, rows in (("007", TABLE[:1]), ("7", TABLE[1:])):
+        write(rows, tmp_path / f"shop={shop}" / f"a.{suffix}")
+    assert read(tmp_path, kept=["shop"], where="shop = '007'") == [(*ROWS[0], "007")]
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+@pytest.mark.parametrize("column", ["id", "text"])
+@pytest.mark.parametrize("odd", ["a", "c"])
+def test_a_file_that_lacks_a_column_of_the_others_is_named(read, tmp_path, suffix, column, odd):
+    write(TABLE, tmp_path / f"b.{suffix}")
+    write(TABLE.rename(columns={column: "other"}), tmp_path / f"{odd}.{suffix}")
+    with pytest.raises(InputError, match=rf"{odd}\.{suffix} has no column '{column}'"):
+        read(tmp_path)
+
+
+def test_a_later_day_may_add_a_column_but_not_change_its_format(read, tmp_path):
+    write(TABLE, tmp_path / "dt=1" / "a.parquet")
+    write(TABLE.assign(source="wire", note=None), tmp_path / "dt=2" / "a.parquet")
+    write(TABLE, tmp_path / "dt=3" / "a.csv")
+    assert read(tmp_path, kept=["source", "note"], where="dt = '2'") == [
+        (*row, "wire", None) for row in ROWS
+    ]
+    with pytest.raises(InputError, match=r"another kind of table \(dt=3/a\.csv\)"):
+        read(tmp_path, where="dt = '3'")
+
+
+def test_an_empty_table_from_pandas(read, tmp_path):
+    assert read(write(pd.DataFrame({"id": [], "text": []}), tmp_path / "a.parquet")) == []
+    write(TABLE, tmp_path / "b.parquet")
+    assert read(tmp_path) == ROWS
+
+
+def test_a_pattern_of_text_files_keeps_their_folders(read, tmp_path):
+    for name in ("x/a.txt", "y/a.txt", "y/b.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("t")
+    assert read(tmp_path / "*/a.txt", kept=["folder"]) == [
+        ("x/a.txt", "t", "x"),
+        ("y/a.txt", "t", "y"),
+    ]
+
+
 def test_odd_column_names(read, tmp_path):
     table = pd.DataFrame({" ID": [1], "題.名": ["a"], "本文 (全)": ["b"], "x`y": [2.5]})
     rows = read(write(table, tmp_path / "a.parquet"), text=("題.名", "本文(全)"), kept=["x`y"])
     assert rows == [(1, "a\n\nb", 2.5)]
 
 
-def test_generated_ids_name_the_file_and_the_row(read, tmp_path):
-    write(TABLE[["text"]], tmp_path / "in" / "dt=1" / "a.parquet")
-    TABLE[["text"]].to_csv(tmp_path / "a.csv", index=False)
-    assert [row[0] for row in read(tmp_path / "in")] == ["dt=1/a.parquet:1", "dt=1/a.parquet:2"]
-    assert [row[0] for row in read(tmp_path / "a.csv")] == ["a.csv:1", "a.csv:2"]
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+def test_generated_ids_name_the_file_and_the_row(read, tmp_path, suffix):
+    names = [f"x/記事 100%+.{suffix}", f"y/a.{suffix}"]
+    for name in names:
+        write(TABLE[["text"]], tmp_path / name)
+    expected = [f"{name}:{row}" for name in names for row in (1, 2)]
+    assert (
+        [row[0] for row in read(tmp_path)] == [row[0] for row in read(tmp_path / "*/*")] == expected
+    )
 
 
 def test_ids_keep_their_type_unless_the_inputs_disagree(read, tmp_path):

@@ -30,7 +30,7 @@ def extract(run: Run, settings: ExtractSettings) -> Record:
     refuse_reserved(settings.keep, ("id", *COLUMNS))
     with run.stage("read"):
         model = _load(run, settings.model)
-        kept = list(dict.fromkeys(settings.keep))
+        kept = settings.keep
         rows = run.inputs["input"].read(layout_of(settings, kept), run.scratch)
         documents = Dataset.of_text(rows, kept, model.recipe, leads=False)
 
