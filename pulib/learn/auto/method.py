@@ -19,8 +19,8 @@ from pulib.settings.learning import PaperSettings
 
 def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
     """Learn from a sample of the corpus, then count in all of it. That takes two passes."""
-    sample = Sample.of(corpus, settings.seed)
-    space = Space.of(sample.block.counts, corpus.terms, settings.seed)
+    sample = Sample.of(corpus, settings.seed).without_near_copies()
+    space = Space.of(sample.block.counts, sample.terms, settings.seed)
     features = space.features(sample.block.counts)
     models = [
         TopicLearner(sample, features, topic, settings.seed).learn(space)

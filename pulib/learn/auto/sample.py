@@ -1,14 +1,17 @@
 """The documents that `auto` holds in memory: bounded, however large the corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pulib.errors import InputError
+from pulib.learn.auto.copies import near_copies
+from pulib.learn.auto.space import sharpened_idf
 from pulib.learn.block import Block, Label
-from pulib.learn.corpus import Corpus
+from pulib.learn.corpus import Corpus, TermStatistics
 from pulib.learn.hashing import uniform
 from pulib.learn.shortlist import Shortlist
+from pulib.learn.weighting import weigh
 
 _UNLABELED_DOCUMENTS = 40_000
 _UNLABELED_NONZEROS = 3_000_000
@@ -22,6 +25,7 @@ class Sample:
     block: Block  # Distinct documents, in the order of their keys.
     stands_for: np.ndarray  # How many unlabeled documents each row represents; 0 if labelled.
     complete: bool  # Is every unlabeled document here?
+    terms: TermStatistics  # Of the corpus.
 
     @staticmethod
     def of(corpus: Corpus, seed: int) -> "Sample":
@@ -32,7 +36,14 @@ class Sample:
         block = Block.stack([labelled, drawn.block])
         stands_for = np.append(np.zeros(len(labelled)), scale * drawn.copies)
         order = np.argsort(block.keys)
-        return Sample(block.take(order), stands_for[order], scale <= 1)
+        return Sample(block.take(order), stands_for[order], scale <= 1, corpus.terms)
+
+    def without_near_copies(self) -> "Sample":
+        block, terms = self.block, self.terms
+        copies = near_copies(weigh(block.counts, sharpened_idf(terms)), block.labels)
+        excess = np.bincount(block.counts[copies].indices, minlength=block.counts.shape[1])
+        terms = replace(terms, document_frequency=terms.document_frequency - excess)
+        return Sample(block.take(~copies), self.stands_for[~copies], self.complete, terms)
 
 
 def _draw(corpus: Corpus, seed: int) -> Shortlist:

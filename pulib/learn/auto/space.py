@@ -45,10 +45,8 @@ class Space:
     @staticmethod
     def of(counts: csr_array, terms: TermStatistics, seed: int) -> "Space":
         """The space for a sample of the corpus."""
-        # A term that only one document has cannot link two, and would dilute that one's others.
-        shared = terms.document_frequency > 1
-        idf = inverse_document_frequency(terms) ** _IDF_POWER * shared
-        frequency = np.bincount(counts.indices, minlength=len(idf)) * shared
+        idf = sharpened_idf(terms)
+        frequency = np.bincount(counts.indices, minlength=len(idf)) * (idf > 0)
         columns = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
         vectors = weigh(counts, idf)[:, columns[:_LSA_TERMS]]
         return Space(idf, columns, _principal_axes(vectors, seed))
@@ -61,6 +59,11 @@ class Space:
         themes = terms[:, : len(self.axes)] @ self.axes
         lengths = np.linalg.norm(themes, axis=1, keepdims=True)
         return Features(terms, themes * (_THEME_LENGTH / np.maximum(lengths, 1e-6)))
+
+
+def sharpened_idf(terms: TermStatistics) -> np.ndarray:
+    """Zero for a term of one document: it cannot link two, and would dilute that one's others."""
+    return inverse_document_frequency(terms) ** _IDF_POWER * (terms.document_frequency > 1)
 
 
 def _principal_axes(vectors: csr_array, seed: int) -> np.ndarray:

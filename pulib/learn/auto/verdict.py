@@ -9,8 +9,8 @@ from pulib.learn.estimate import Estimate
 from pulib.learn.fit import TopicFit
 
 _ADVISED_EXAMPLES = 20
-_LEAST_AUC = 0.6
-_STANDARD_ERRORS = 3  # By which the AUC must beat chance.
+_NEEDED_AUC = (0.6, 0.9)  # With very many examples, and with very few.
+_STANDARD_ERRORS = 2.6  # By which the AUC must beat chance.
 _HANDFUL = 5
 _ZEROS = np.zeros_like(THRESHOLDS)
 _NONE_FOUND = "No documents like the examples were found. The corpus may hold none of this topic."
@@ -21,7 +21,8 @@ def refusal(tally: Tally) -> str | None:
     examples = tally.examples.sum()
     beaten = np.cumsum(tally.unlabeled) - tally.unlabeled / 2
     auc = tally.examples @ beaten / (examples * tally.unlabeled.sum())
-    needed = max(_LEAST_AUC, 0.5 + _STANDARD_ERRORS / np.sqrt(12 * examples))
+    # Twice the variance of independent ranks, as two examples that are alike lift each other.
+    needed = np.clip(0.5 + _STANDARD_ERRORS / np.sqrt(6 * examples), *_NEEDED_AUC)
     if auc >= needed:
         return None
     return (
