@@ -17,6 +17,7 @@ _UNLABELED_DOCUMENTS = 40_000
 _UNLABELED_NONZEROS = 3_000_000
 _LABELS_OF_A_KIND = 2_500  # For one topic.
 _LABELS_OF_A_KIND_IN_ALL = 10_000
+_STAMPED = 0.8
 _KINDS = (Label.TAUGHT, Label.EXAMPLE, Label.NEGATIVE)  # Where copies disagree, the last wins.
 
 
@@ -36,14 +37,26 @@ class Sample:
         block = Block.stack([labelled, drawn.block])
         stands_for = np.append(np.zeros(len(labelled)), scale * drawn.copies)
         order = np.argsort(block.keys)
-        return Sample(block.take(order), stands_for[order], scale <= 1, corpus.terms)
+        return Sample(block.take(order), stands_for[order], scale <= 1, _without_stamps(corpus))
 
     def without_near_copies(self) -> "Sample":
         block, terms = self.block, self.terms
         copies = near_copies(weigh(block.counts, sharpened_idf(terms)), block.labels)
         excess = np.bincount(block.counts[copies].indices, minlength=block.counts.shape[1])
-        terms = replace(terms, document_frequency=terms.document_frequency - excess)
+        terms = replace(terms, document_frequency=np.maximum(terms.document_frequency - excess, 0))
         return Sample(block.take(~copies), self.stands_for[~copies], self.complete, terms)
+
+
+def _without_stamps(corpus: Corpus) -> TermStatistics:
+    """Forget the terms that are in nearly all of a topic's examples and in no unlabeled document.
+
+    A footer, say, tells the examples apart perfectly, and would leave nothing else to be learned.
+    """
+    labelled, frequency = corpus.labelled, corpus.terms.document_frequency
+    held = (labelled.counts > 0).T.astype(np.int32)
+    usual = (held @ labelled.positive > _STAMPED * labelled.positive.sum(axis=0)).any(axis=1)
+    stamps = usual & (held.sum(axis=1) == frequency)
+    return replace(corpus.terms, document_frequency=frequency * ~stamps)
 
 
 def _draw(corpus: Corpus, seed: int) -> Shortlist:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, hstack, vstack
 from sklearn.metrics import f1_score, roc_auc_score
 
 from pulib.errors import InputError
@@ -188,3 +188,8 @@ def test_degenerate_counts_give_finite_answers(counts):
     estimate = fit.topics[0].estimate
     assert np.isfinite(fit.scorer.score(csr_array(counts))).all()
     assert 0 <= estimate.low <= estimate.positives <= estimate.high <= len(counts) - 5
+
+
+def test_a_footer_that_only_the_examples_have_changes_nothing():
+    stamped = hstack([COUNTS, csr_array(LABELS.repeat(3, axis=1))], format="csr")
+    assert (flags(learn(stamped), stamped) == flags(learn())).mean() > 0.98
