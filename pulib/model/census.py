@@ -9,28 +9,36 @@ from pulib.learn.corpus import add
 from pulib.text.documents import Documents
 from pulib.text.tokenizer import NO_TEXT
 
+IDS_COUNTED = 4_000_000
 _ALL_HASHES = 2**64 - 1
 
 
 @dataclass(frozen=True)
 class IdSample:
-    """The hashes of all ids under a ceiling, which falls whenever there are more than `limit`."""
+    """The hashes of all ids under a ceiling, which falls whenever there are too many."""
 
     hashes: np.ndarray
-    ceiling: int
-    limit: int
+    ceiling: int = _ALL_HASHES
+    share: int = IDS_COUNTED  # How many of them one task may send.
 
     def __add__(self, other: "IdSample") -> "IdSample":
-        ceiling, limit = min(self.ceiling, other.ceiling), max(self.limit, other.limit)
-        hashes = np.concatenate([self.hashes, other.hashes])
-        distinct = np.unique(hashes[hashes <= ceiling]) if len(hashes) > limit else ()
-        if len(distinct) > limit:
-            ceiling = int(distinct[limit // 2])
-        return IdSample(hashes[hashes <= ceiling], ceiling, limit)
+        hashes, ceiling = np.append(self.hashes, other.hashes), min(self.ceiling, other.ceiling)
+        return IdSample(*_at_most(IDS_COUNTED, hashes, ceiling), min(self.share, other.share))
+
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, int]]:
+        """It is pickled as it leaves its task, so that is where it is cut to its share."""
+        return IdSample, _at_most(self.share, self.hashes, self.ceiling)
 
     def repeats(self) -> int:
         """Rows whose id an earlier row has: exact within the limit, and estimated past it."""
         return round((len(self.hashes) - len(np.unique(self.hashes))) * 2**64 / (self.ceiling + 1))
+
+
+def _at_most(limit: int, hashes: np.ndarray, ceiling: int) -> tuple[np.ndarray, int]:
+    hashes = hashes[hashes <= ceiling]
+    if len(hashes) > limit:
+        ceiling = int(np.partition(hashes, limit // 2)[limit // 2])
+    return hashes[hashes <= ceiling], ceiling
 
 
 class Additive:
@@ -54,4 +62,4 @@ class Census(Additive):
 
     @staticmethod
     def nothing() -> "Census":
-        return Census(0, 0, IdSample(np.array([], np.uint64), _ALL_HASHES, 0))
+        return Census(0, 0, IdSample(np.array([], np.uint64)))

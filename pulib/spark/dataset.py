@@ -15,15 +15,13 @@ from pyspark.sql.types import StructType
 from pulib.errors import InputError
 from pulib.formats import MAX_DOCUMENT_BYTES, too_large
 from pulib.learn.hashing import uniform
-from pulib.model.census import Census
+from pulib.model.census import IDS_COUNTED, Census
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents, regroup
 from pulib.text.recipe import Recipe
 
 Blocks = Iterator[Documents]
-
-_IDS_COUNTED = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ class Dataset:
     @property
     def id_limit(self) -> int:
         """How many ids each partition may send to the driver, for the count of repeated ones."""
-        return max(100, _IDS_COUNTED // self.partitions.count)
+        return max(100, IDS_COUNTED // self.partitions.count)
 
     def counts_only(self) -> "Dataset":
         """The same corpus, for a pass that looks at no column."""

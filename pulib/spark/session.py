@@ -17,6 +17,8 @@ from pulib.spark.launch import connect_refusal, launch
 # Each of these holds only where the submitted configuration is silent.
 _DEFAULTS = {
     "spark.app.name": "pulib",
+    # Each result is bounded, but Spark would add up the tallies of thousands of tasks.
+    "spark.driver.maxResultSize": "0",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
     "spark.sql.execution.arrow.maxBytesPerBatch": "16m",

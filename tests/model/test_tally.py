@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 from functools import reduce
 from operator import add
@@ -12,14 +13,15 @@ from pulib.model.drift import Profile, histogram
 from pulib.model.tally import Groups
 
 
-@pytest.mark.parametrize(("limit", "tolerance"), [(100_000, 0), (4000, 0.15)])
+@pytest.mark.parametrize(("limit", "tolerance"), [(2000, 0), (200, 0.15)])
 def test_repeated_ids_are_counted_exactly_within_the_limit(limit, tolerance):
     rng = np.random.default_rng(0)
     ids = rng.integers(2**64, size=50_000, dtype=np.uint64)
     hashes = rng.permutation(np.append(ids, ids[:20_000]))
-    sample = reduce(add, (IdSample(part, 2**64 - 1, limit) for part in np.split(hashes, 35)))
+    sent = [pickle.dumps(IdSample(part, share=limit)) for part in np.split(hashes, 35)]
+    sample = reduce(add, map(pickle.loads, sent))
     assert sample.repeats() == pytest.approx(20_000, rel=tolerance)
-    assert len(sample.hashes) <= 2 * limit
+    assert len(sample.hashes) <= 35 * limit
 
 
 def test_groups_give_up_on_a_column_of_many_values():
