@@ -22,18 +22,21 @@ def near_copies(vectors: csr_array, labels: np.ndarray) -> np.ndarray:
 
 def _repeats(vectors: csr_array, labels: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero((labels == Label.EXAMPLE) & (np.diff(vectors.indptr) >= _FEWEST_TERMS))
-    alike = _alike(vectors[rows], vectors[rows])
-    later = np.triu(alike, 1).any(axis=0)
-    in_corpus = _alike(vectors, vectors[rows[later]])[labels == Label.UNLABELED].sum(axis=0)
-    repeats = np.zeros(len(labels), bool)
-    # If the corpus too has many near-copies of an example, that is how its topic looks.
-    repeats[rows[later]] = in_corpus < np.maximum(alike[:, later].sum(axis=0) / 4, 2)
+    examples, repeats = vectors[rows], np.zeros(len(labels), bool)
+    nearest = np.zeros(len(rows))  # The cosine with the closest earlier example.
+    for chunk in _chunks(np.arange(len(rows))):
+        earlier = np.arange(len(rows))[:, None] < chunk
+        nearest[chunk] = (_cosines(examples, examples[chunk]) * earlier).max(axis=0)
+    for chunk in _chunks(np.flatnonzero(nearest > _NEAR_COPY)):
+        closer = _cosines(vectors, examples[chunk])[labels == Label.UNLABELED] >= nearest[chunk]
+        # If several documents of the corpus are as close, that is how the topic looks.
+        repeats[rows[chunk]] = closer.sum(axis=0) <= 1
     return repeats
 
 
-def _alike(left: csr_array, right: csr_array) -> np.ndarray:
-    alike = np.zeros((left.shape[0], right.shape[0]), bool)
-    for start in range(0, right.shape[0], _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        alike[:, chunk] = left @ right[chunk].T.toarray("C") > _NEAR_COPY
-    return alike
+def _chunks(rows: np.ndarray) -> list[np.ndarray]:
+    return [rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK)]
+
+
+def _cosines(many: csr_array, few: csr_array) -> np.ndarray:
+    return many @ few.T.toarray("C")
