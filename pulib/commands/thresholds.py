@@ -3,10 +3,15 @@
 import numpy as np
 
 from pulib.errors import Warn
+from pulib.learn.auto.count import PURITY
+from pulib.learn.estimate import Estimate
 from pulib.model.model import Model, Topic
 from pulib.settings.commands import ThresholdSettings
 from pulib.spark.dataset import Dataset
 from pulib.spark.scoring import top_thresholds
+
+_AT_CEILING = 0.95  # Of PURITY, the most that `auto` ever claims.
+_SUREST = 0.99  # Of the best precision, where its curve has levelled off.
 
 
 def choose_thresholds(
@@ -19,18 +24,26 @@ def choose_thresholds(
 
 def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
     estimate = topic.estimate
-    if topic.refusal or estimate is None:
+    if not (estimate and estimate.positives):  # Nothing was found, so there is no curve.
         return topic.threshold
     if settings.min_recall:
         enough = np.flatnonzero(estimate.recall >= settings.min_recall)
         return estimate.thresholds[enough.max(initial=0)]
     if settings.min_precision:
-        enough = np.flatnonzero(estimate.precision >= settings.min_precision)
-        if len(enough):
-            return estimate.thresholds[enough[0]]
-        warn(
-            f"{topic.name}: no threshold reaches a precision of {settings.min_precision}, "
-            f"so nothing is flagged. The best estimate is {estimate.precision.max():.2f}."
+        return _precise(
+            estimate, settings.min_precision, lambda said: warn(f"{topic.name}: {said}")
         )
-        return np.inf
     return topic.threshold
+
+
+def _precise(estimate: Estimate, wanted: float, warn: Warn) -> float:
+    best = estimate.precision.max()
+    if wanted > best and best < _AT_CEILING * PURITY:
+        warn(f"the best estimated precision is {best:.2f}, not {wanted}, so nothing is flagged.")
+        return np.inf
+    if wanted > best:
+        warn(
+            f"without labelled negatives no precision over {PURITY} can be estimated, so only the "
+            "surest documents are flagged. `pulib review` measures their precision."
+        )
+    return estimate.thresholds[np.argmax(estimate.precision >= min(wanted, _SUREST * best))]
