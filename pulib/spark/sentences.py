@@ -1,7 +1,7 @@
 """Extract sentences: one streaming pass that writes the rows and adds up their tally."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,7 @@ from pyspark.sql.types import (
     StructType,
 )
 
-from pulib.model.census import Additive, Census
+from pulib.model.census import Additive, Census, IdSample
 from pulib.model.extraction import Extraction, Extractor
 from pulib.model.sentences import SentenceModel
 from pulib.model.tally import SHOWN, Highlight, Highlights
@@ -95,7 +95,7 @@ def _size(batch: pa.RecordBatch) -> int:
 
 def _tally(rows: pa.Table, found: Extraction, id_limit: int) -> SentenceTally:
     hashes = rows["id_hash"].to_numpy().view(np.uint64)
-    ids = replace(Census.nothing().ids, hashes=hashes, limit=id_limit)
+    ids = IdSample(hashes, share=id_limit)
     census = Census(len(rows), len(rows) - len(np.unique(found.documents)), ids)
     roles = [_role_tally(rows["id"], found.documents, each) for each in found.roles.values()]
     foreign = len(np.unique(found.documents[found.foreign]))

@@ -18,7 +18,7 @@ THRESHOLDS = np.linspace(-2, 2.5, 451)
 # Every model aims at ±1, so the curves of real topics are alike: a mean and a deviation.
 _MIDPOINT_PRIOR = (-0.1, 0.3)
 _LOG_SLOPE_PRIOR = (2.1, 0.25)
-_PURITY = 0.9  # Even the highest scores hold some look-alikes.
+PURITY = 0.9  # Even the highest scores hold some look-alikes.
 _STRAYS = 0.02  # The share of labels that may be wrong, and so score anywhere.
 _MODEL_ERROR = 0.22  # Of the count's logarithm: what more examples would not remove.
 _NINETY_PERCENT = 1.645  # Standard deviations.
@@ -41,7 +41,7 @@ class Tally:
     answers: tuple[np.ndarray, np.ndarray] | None = None
 
     def estimate(self) -> Estimate:
-        curves, belief = _PURITY * _candidates()[0], _normalised(self._log_posterior())
+        curves, belief = PURITY * _candidates()[0], _normalised(self._log_posterior())
         probability = belief @ curves
         found = _above(probability * self.unlabeled)
         # Past the highest score there is nothing to flag, and precision stays level.
@@ -54,13 +54,13 @@ class Tally:
         """For each bin, the chance that a document is positive or a look-alike, by all labels."""
         curves, logs = _candidates()[0], self._log_posterior()
         if self.answers:
-            chances = _PURITY * curves + _STRAYS
+            chances = PURITY * curves + _STRAYS
             logs += np.log(chances) @ self.answers[0] + np.log1p(-chances) @ self.answers[1]
         return _normalised(logs) @ curves
 
     def best_threshold(self) -> float:
         """For the best F1. New documents hold the examples' kind too, so these count as well."""
-        hidden = _PURITY * self.likeness() * self.unlabeled
+        hidden = PURITY * self.likeness() * self.unlabeled
         weight = min(1, _EXAMPLES_FOR_A_FIND * hidden.sum() / max(self.examples.sum(), 1))
         found = _above(hidden + weight * self.examples)
         f1 = found / (_above(self.unlabeled + weight * self.examples) + found[0])
