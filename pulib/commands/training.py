@@ -8,6 +8,7 @@ import numpy as np
 
 from pulib.commands.examples import Examples
 from pulib.errors import InputError, QualityGateError
+from pulib.learn.auto.roles import FEWEST_EXAMPLES
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.fit import Fit
 from pulib.learn.methods import learn
@@ -17,8 +18,6 @@ from pulib.settings.learning import MethodSettings
 from pulib.spark.corpus import training_corpus
 from pulib.spark.dataset import Dataset
 from pulib.spark.terms import TermTable
-
-MIN_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -83,9 +82,9 @@ def refuse_empty(terms: TermStatistics, examples: Examples) -> None:
 
 def _refuse_too_few(examples: Examples) -> None:
     counts = np.count_nonzero(examples.labels > 0, axis=0)
-    if counts.min() < MIN_EXAMPLES:
+    if counts.min() < FEWEST_EXAMPLES:
         raise InputError(
             f"The topic {examples.topics[counts.argmin()]!r} has {counts.min()} distinct examples. "
-            f"Give at least {MIN_EXAMPLES}, and 30 if you can. "
+            f"Give at least {FEWEST_EXAMPLES}, and 30 if you can. "
             "A plain list of ids goes to --positive-ids."
         )
