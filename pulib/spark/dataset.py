@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.types import StructType
+from pyspark.sql.types import DataType, StructField, StructType
 
 from pulib.errors import InputError
 from pulib.formats import MAX_DOCUMENT_BYTES, too_large
@@ -65,6 +66,15 @@ class Dataset:
     def map(self, transform: Callable[[Blocks], Batches], schema: StructType | str) -> Partitions:
         read = self.read
         return self.partitions.map(lambda batches: transform(read(batches)), schema)
+
+    def output(
+        self, transform: Callable[[Batches], Batches], columns: Mapping[str, DataType]
+    ) -> DataFrame:
+        """From a transform of the partitions that yields the id, `columns`, and the kept ones."""
+        id_type, *kept_types = (field.dataType for field in self.columns)
+        types = {"id": id_type, **columns, **{f"kept_{i}": t for i, t in enumerate(kept_types)}}
+        schema = StructType([StructField(name, kind) for name, kind in types.items()])
+        return self.partitions.map(transform, schema).frame.toDF("id", *columns, *self.kept)
 
     def sum(self, summarize: Callable[[Documents], Any]) -> Any:
         """One pass: the sum of `summarize` over the blocks. None if there are none."""

@@ -7,15 +7,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
 from pyspark.sql.types import (
     ArrayType,
     BooleanType,
     DataType,
     DoubleType,
     StringType,
-    StructField,
-    StructType,
 )
 
 from pulib.model.model import Model
@@ -39,28 +36,16 @@ OUTPUT_COLUMNS = ("id", *_VERDICTS, "d_hard", "d_soft")
 
 
 def write_scores(dataset: Dataset, model: Model, folder: Location, only_positive: bool) -> Tally:
+    """One row for each document and topic."""
+    refuse_reserved(dataset.kept, OUTPUT_COLUMNS)
+    judge, read = Judge(model), dataset.read
     # Spark applies an accumulator's updates once for each task of a job's last stage, even if the
     # task is run again.
     tally = dataset.partitions.session.accumulator(Tally.__add__)
-    write_parquet(scored(dataset, model, only_positive, tally.add), folder)
+    score = partial(_score, judge, only_positive, tally.add, dataset.id_limit)
+    columns = _VERDICTS | dict.fromkeys(judge.part_names(), DoubleType())
+    write_parquet(dataset.output(lambda batches: score(read(batches)), columns), folder)
     return tally.value or Tally.nothing(model, len(dataset.kept))
-
-
-def scored(
-    dataset: Dataset,
-    model: Model,
-    only_positive: bool = False,
-    tally: Callable[[Tally], Any] | None = None,
-) -> DataFrame:
-    """One row for each document and topic."""
-    refuse_reserved(dataset.kept, OUTPUT_COLUMNS)
-    judge = Judge(model)
-    verdicts = _VERDICTS | dict.fromkeys(judge.part_names(), DoubleType())
-    id_type, *kept_types = (field.dataType for field in dataset.columns)
-    types = {"id": id_type, **verdicts, **{f"kept_{i}": kind for i, kind in enumerate(kept_types)}}
-    schema = StructType([StructField(name, kind) for name, kind in types.items()])
-    score = partial(_score, judge, only_positive, tally, dataset.id_limit)
-    return dataset.map(score, schema).frame.toDF("id", *verdicts, *dataset.kept)
 
 
 def tally_only(dataset: Dataset, model: Model) -> Tally:
@@ -102,14 +87,13 @@ class _Highest:
 def _score(
     judge: Judge,
     only_positive: bool,
-    tally: Callable[[Tally], Any] | None,
+    tally: Callable[[Tally], Any],
     id_limit: int,
     blocks: Blocks,
 ) -> Batches:
     for documents in blocks:
         verdicts = judge(documents.counted)
-        if tally:
-            tally(Tally.of(judge, documents, verdicts, id_limit))
+        tally(Tally.of(judge, documents, verdicts, id_limit))
         rows = documents.rows
         kept = {name: rows[name] for name in rows.column_names if name.startswith("kept_")}
         for columns in judge.columns(verdicts):

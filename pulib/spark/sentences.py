@@ -14,8 +14,6 @@ from pyspark.sql.types import (
     DoubleType,
     IntegerType,
     StringType,
-    StructField,
-    StructType,
 )
 
 from pulib.model.census import Additive, Census, IdSample
@@ -61,12 +59,8 @@ def write_sentences(
     dataset: Dataset, model: SentenceModel, folder: Location, only_positive: bool
 ) -> SentenceTally:
     tally = dataset.partitions.session.accumulator(SentenceTally.__add__)
-    id_type, *kept_types = (field.dataType for field in dataset.columns)
-    types = {"id": id_type, **COLUMNS, **{f"kept_{i}": kind for i, kind in enumerate(kept_types)}}
-    schema = StructType([StructField(name, kind) for name, kind in types.items()])
     extract = partial(_extract, Extractor(model), only_positive, tally.add, dataset.id_limit)
-    frame = dataset.partitions.map(extract, schema).frame
-    write_parquet(frame.toDF("id", *COLUMNS, *dataset.kept), folder)
+    write_parquet(dataset.output(extract, COLUMNS), folder)
     none_flagged = [RoleTally(0, 0, Highlights([]))] * len(model.roles)
     return tally.value or SentenceTally(Census.nothing(), 0, 0, none_flagged)
 
