@@ -11,15 +11,19 @@ _LEAST_SHARE = 0.1  # A term that weighs under this share of a text's heaviest i
 
 def heaviest_terms(vectors: csr_array, weights: np.ndarray, terms: pa.StringArray) -> pa.ListArray:
     """For each row, the terms that raise its score most."""
-    parts = vectors.data * weights[vectors.indices]
-    rows = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
-    heaviest = np.zeros(vectors.shape[0], parts.dtype)
-    np.maximum.at(heaviest, rows, parts)
-    kept = np.flatnonzero(parts > _LEAST_SHARE * heaviest[rows])
-    kept = kept[np.lexsort((-parts[kept], rows[kept]))]
-    offsets = np.searchsorted(rows[kept], np.arange(vectors.shape[0] + 1)).astype(np.int32)
-    ranked = pa.ListArray.from_arrays(offsets, terms.take(vectors.indices[kept]))
-    return pc.list_slice(ranked, 0, TERMS_SHOWN)
+    parts = vectors.data * weights.take(vectors.indices)
+    starts, lengths = vectors.indptr[:-1], np.diff(vectors.indptr)
+    heaviest = np.maximum.reduceat(parts, starts[lengths > 0])
+    kept = parts > np.repeat(_LEAST_SHARE * np.maximum(heaviest, 0), lengths[lengths > 0])
+    places = np.flatnonzero(kept)
+    offsets = np.searchsorted(places, vectors.indptr).astype(np.int32)
+    rows = np.repeat(np.arange(len(lengths)), np.diff(offsets))
+    # Positive floats order as their bits do, so one sort ranks by row, and then by weight.
+    bits = parts[places].astype(np.float32).view(np.uint32)
+    order = np.argsort(rows << 32 | ~bits, kind="stable")
+    ranked = pa.ListArray.from_arrays(offsets, vectors.indices[places[order]])
+    shown = pc.list_slice(ranked, 0, TERMS_SHOWN)
+    return pa.ListArray.from_arrays(shown.offsets, terms.take(shown.values))
 
 
 def spread(lists: pa.ListArray, chosen: np.ndarray) -> pa.ListArray:

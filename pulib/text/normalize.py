@@ -1,5 +1,6 @@
 """Make equal texts equal: NFKC, lower case, and single spaces for all that is not print."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Callable
@@ -10,6 +11,7 @@ import numpy as np
 # Unicode's first two planes hold every control character, mark and symbol that matters here.
 _TABULATED = 0x20000
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+_CLAUSE = re.compile("[^ 、。]*[ 、。]?")  # Nothing composes with these three.
 
 
 def normalize(text: str) -> str:
@@ -20,7 +22,7 @@ def normalize(text: str) -> str:
     text = _translate(text, _table(_fold))
     # NFKC is slow on Japanese unless its quick check passes, which after folding it mostly does.
     if not unicodedata.is_normalized("NFKC", text):
-        text = " ".join([unicodedata.normalize("NFKC", piece) for piece in text.split()])
+        text = "".join([unicodedata.normalize("NFKC", piece) for piece in _CLAUSE.findall(text)])
     return " ".join(text.lower().split())
 
 

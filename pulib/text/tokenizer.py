@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from pulib.settings.text import TokenizerSettings
 from pulib.text.mecab import Segmenter
 from pulib.text.normalize import keep_words, normalize
-from pulib.text.vocabulary import TermCounts
+from pulib.text.vocabulary import TermCounts, offsets_of_kept
 
 BATCH_CHARACTERS = 12_000_000
 BATCH_DOCUMENTS = 20_000
@@ -67,11 +67,9 @@ class Tokenizer:
         words = self._select(encoded.dictionary)
         terms = words.unique().drop_null().sort()
         codes = pc.index_in(words, terms).fill_null(-1).to_numpy()[encoded.indices.to_numpy()]
-        dropped = codes < 0
-        offsets = lists.offsets.to_numpy()
-        offsets = offsets - np.searchsorted(np.flatnonzero(dropped), offsets).astype(np.int32)
+        kept = codes >= 0
         digests = np.fromiter(map(_digest, normalized), np.int64, len(normalized))
-        return Tokens(terms, codes[~dropped], offsets, digests)
+        return Tokens(terms, codes[kept], offsets_of_kept(lists.offsets.to_numpy(), kept), digests)
 
     def count(self, texts: Iterable[str | None]) -> TermCounts:
         """Count the terms of any number of texts."""

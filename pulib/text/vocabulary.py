@@ -39,11 +39,15 @@ class TermCounts:
 
     def encode(self, vocabulary: pa.StringArray) -> csr_array:
         """The counts over a sorted vocabulary. Terms outside it are dropped."""
-        columns = pc.index_in(self.terms, vocabulary).fill_null(-1).to_numpy()
-        known = columns >= 0
-        kept = self.counts if known.all() else self.counts[:, known]
-        shape = (kept.shape[0], len(vocabulary))
-        return csr_array((kept.data, columns[known][kept.indices], kept.indptr), shape=shape)
+        # Arrow hashes its second argument on every call, and the vocabulary is the longer list.
+        places = pc.index_in(vocabulary, self.terms).fill_null(-1).to_numpy()
+        known = np.flatnonzero(places >= 0)
+        columns = np.full(len(self.terms), -1, np.int32)
+        columns[places[known]] = known
+        indices = columns.take(self.counts.indices)
+        kept = indices >= 0
+        parts = (self.counts.data[kept], indices[kept], offsets_of_kept(self.counts.indptr, kept))
+        return csr_array(parts, shape=(self.counts.shape[0], len(vocabulary)))
 
     def sums(self) -> pa.Table:
         """Each term that occurs, with its occurrences and the documents that hold it."""
@@ -52,6 +56,15 @@ class TermCounts:
         occurrences = np.bincount(columns, self.counts.data, len(self.terms)).astype(np.int64)
         table = pa.table({"term": self.terms, "occurrences": occurrences, "documents": documents})
         return table.filter(documents > 0)
+
+
+def offsets_of_kept(offsets: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Where each list starts, once only the `kept` items are left.
+
+    >>> offsets_of_kept(np.array([0, 2, 3]), np.array([False, True, True])).tolist()
+    [0, 1, 2]
+    """
+    return offsets - np.searchsorted(np.flatnonzero(~kept), offsets).astype(offsets.dtype)
 
 
 def choose_vocabulary(sums: pa.Table, size: int, first: pa.StringArray | None = None) -> pa.Table:
