@@ -1,9 +1,12 @@
 """`auto`, step by step."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pulib.learn.auto.count import histogram
 from pulib.learn.auto.sample import Sample
@@ -16,22 +19,28 @@ from pulib.learn.corpus import Corpus
 from pulib.learn.fit import Fit, TopicFit
 from pulib.settings.learning import PaperSettings
 
+_MOST_THREADS = 8
+
 
 def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
     """Learn from a sample of the corpus, then count in all of it. That takes two passes."""
     sample = Sample.of(corpus, settings.seed).without_near_copies()
     space = Space.of(sample.block.counts, sample.terms, settings.seed)
-    features = space.features(sample.block.counts)
-    models = [
-        TopicLearner(sample, features, topic, settings.seed).learn(space)
-        for topic in range(corpus.topics)
-    ]
+    models = _learn_topics(sample, space, corpus.topics, settings.seed)
     scorer = _scorer(space, sample, models)
     if sample.complete:
         histograms = [model.tally.unlabeled for model in models]
     else:
         histograms = corpus.scan(partial(_histograms, scorer))
     return Fit(scorer, list(map(_conclude, models, histograms)))
+
+
+def _learn_topics(sample: Sample, space: Space, topics: int, seed: int) -> list[TopicModel]:
+    """A thread for each topic: the time goes on sparse products, which release the GIL."""
+    features = space.features(sample.block.counts)
+    learners = [TopicLearner(sample, features, topic, seed) for topic in range(topics)]
+    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return list(pool.map(lambda learner: learner.learn(space), learners))
 
 
 def _scorer(space: Space, sample: Sample, models: list[TopicModel]) -> AutoScorer:
