@@ -16,11 +16,17 @@ from pulib.errors import InputError
 from pulib.spark.java import check_java
 
 _DRIVER_MEMORY_SHARE = 0.3
-# The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
-# more from MeCab's cores than they give back.
 _JAVA_OPTIONS = (
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
-    "-XX:+UseParallelGC -XX:MetaspaceSize=256m"
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    # The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
+    # more from MeCab's cores than they give back.
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC",
+    # A heap that starts small is collected in full each time that it grows.
+    "-XX:InitialRAMPercentage=15 -XX:MetaspaceSize=256m",
+    # Touching a page for the first time is costly, so reuse few pages, and large ones.
+    "-XX:NewRatio=4 -XX:+UseTransparentHugePages",
+    # Verifying Spark's own classes takes a fifth of the start.
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
 )
 
 
@@ -41,7 +47,7 @@ def _gateway(verbose: bool) -> Any:
     megabytes = max(1024, int(psutil.virtual_memory().total * _DRIVER_MEMORY_SHARE) >> 20)
     conf = SparkConf(loadDefaults=False).setMaster("local[*]")
     conf.set("spark.driver.memory", f"{megabytes}m")
-    conf.set("spark.driver.defaultJavaOptions", _JAVA_OPTIONS)
+    conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS))
     output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     try:
         return launch_gateway(conf, output)

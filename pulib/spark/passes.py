@@ -1,11 +1,12 @@
 """Run Python over the Arrow batches of a DataFrame, with broadcast state."""
 
+import gc
 import math
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 import pyarrow as pa
@@ -65,7 +66,14 @@ class Partitions:
 
 
 def _call(state: Broadcast, batches: Batches) -> Batches:
-    return pickle.loads(state.value)(batches)
+    yield from pickle.loads(state.value)(batches)
+    _freeze_imports()
+
+
+@cache
+def _freeze_imports() -> None:
+    """PySpark collects garbage after every task, and most of that time goes on the libraries."""
+    gc.freeze()
 
 
 def _summarize(

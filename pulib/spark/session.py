@@ -19,6 +19,10 @@ _DEFAULTS = {
     "spark.app.name": "pulib",
     # Each result is bounded, but Spark would add up the tallies of thousands of tasks.
     "spark.driver.maxResultSize": "0",
+    # A worker reuses one block's memory for the next, where it would give it back and fault it in.
+    "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 << 20),
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
     "spark.sql.execution.arrow.maxBytesPerBatch": "16m",
