@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from pulib.learn.block import Block
 from pulib.learn.corpus import Corpus
+from pulib.learn.hashing import is_among, uniform
 from pulib.learn.linear import Hyperplanes
 from pulib.learn.shortlist import Shortlist
 from pulib.learn.svm import fit_svm, objective, shortfalls
@@ -26,6 +27,7 @@ Signs = Callable[[Block, csr_array], np.ndarray]
 _GAP = 1e-3  # The objective ends within this share of its minimum.
 _NEAR_MARGIN = 1.02  # Documents just outside the margin are kept too: they often move in.
 _FIRST_STEP = 10_000
+_CHOICE = 100  # A pass picks its violators from a draw of at most this many times their number.
 _BYTES_PER_COUNT = 8
 
 
@@ -63,17 +65,21 @@ class SvmTrainer:
         """A topic that has no negatives is left as it was."""
         labelled = self.corpus.labelled
         known_signs = signs(labelled, weigh(labelled.counts, self.idf))
+        expected = np.full(self.corpus.topics, self.corpus.unlabeled_count)
         while True:
-            held = [each.block.keys for each in self._sets]
-            survey = partial(_survey, self.idf, signs, self._planes(), held, self._step())
-            negatives, losses, violators = self.corpus.scan_all(survey)
+            held, step = [np.sort(each.block.keys) for each in self._sets], self._step()
+            draw = partial(_draw, _CHOICE * step / np.maximum(expected, 1), self.corpus.passes)
+            survey = partial(_survey, self.idf, signs, self._planes(), held, step, draw)
+            negatives, losses, expected, violators = self.corpus.scan_all(survey)
             settled = map(self._is_settled, self._sets, losses)
             unsettled = np.flatnonzero((negatives > 0) & ~np.fromiter(settled, bool))
             if any(len(self._sets[topic].block) >= self._capacity for topic in unsettled):
                 self._descend(signs)
             elif len(unsettled):
                 for topic in unsettled:
-                    self._refit(self._sets[topic], violators[topic], known_signs[:, topic])
+                    # If the draw missed them all, the next one knows how few to expect.
+                    if len(violators[topic].block) or not expected[topic]:
+                        self._refit(self._sets[topic], violators[topic], known_signs[:, topic])
                 continue
             return Svms(self._planes(), negatives)
 
@@ -132,17 +138,28 @@ def _survey(
     planes: Hyperplanes,
     held: list[np.ndarray],
     limit: int,
+    draw: Callable[[Block], np.ndarray],
     block: Block,
-) -> tuple[np.ndarray, np.ndarray, list[Shortlist]]:
-    """For each topic: its negatives, its loss, and the worst violators that are not yet held."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[Shortlist]]:
+    """For each topic: its negatives, its loss, its violators not yet held, and the worst of those.
+
+    The worst are taken from a `draw`, or every task would send as many as the driver keeps.
+    """
     vectors = weigh(block.counts, idf)
     y, decisions = signs(block, vectors), planes.decide(vectors)
-    near = (y < 0) & (-decisions < _NEAR_MARGIN) & ~block.labels.any(axis=1, keepdims=True)
-    violators = [
-        Shortlist.of(block, -decisions[:, t], near[:, t] & ~np.isin(block.keys, keys), limit)
-        for t, keys in enumerate(held)
+    new = (y < 0) & (-decisions < _NEAR_MARGIN) & ~block.labels.any(axis=1, keepdims=True)
+    for column, keys in zip(new.T, held, strict=True):
+        column[column] = ~is_among(block.keys[column], keys)
+    drawn = new & draw(block)
+    worst = [
+        Shortlist.of(block, *topic, limit) for topic in zip(-decisions.T, drawn.T, strict=True)
     ]
-    return (y < 0).sum(axis=0), np.square(shortfalls(decisions, y)).sum(axis=0), violators
+    losses = np.square(shortfalls(decisions, y)).sum(axis=0)
+    return (y < 0).sum(axis=0), losses, new.sum(axis=0), worst
+
+
+def _draw(shares: np.ndarray, seed: int, block: Block) -> np.ndarray:
+    return uniform(block.keys, seed)[:, None] < shares
 
 
 def _gradient(

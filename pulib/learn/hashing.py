@@ -17,6 +17,15 @@ def uniform(keys: np.ndarray, seed: int) -> np.ndarray:
     return (_mix(keys ^ _mix(np.array([seed], np.uint64))) >> np.uint64(11)) / 2.0**53
 
 
+def is_among(keys: np.ndarray, ascending: np.ndarray) -> np.ndarray:
+    """`np.isin`, without sorting the long list again for every block.
+
+    >>> is_among(np.array([5, 1, 9]), np.array([1, 2, 5])).tolist()
+    [True, True, False]
+    """
+    return np.searchsorted(ascending, keys, "left") < np.searchsorted(ascending, keys, "right")
+
+
 def _mix(values: np.ndarray) -> np.ndarray:
     """SplitMix64's output function."""
     values = values + np.uint64(0x9E3779B97F4A7C15)
