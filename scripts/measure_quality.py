@@ -14,7 +14,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix, vstack
-from sklearn.metrics import f1_score
+from sklearn.metrics import precision_recall_fscore_support
 
 from pulib import PUClassifier, TextVectorizer
 
@@ -113,8 +113,13 @@ class Bench:
         judged = unlabeled if task.test is None else task.test
         found, share = model.predict(self.counts[judged]), np.isin(unlabeled, topic).mean()
         low, high = model.prior_interval_
+        precision, recall, f1, _ = precision_recall_fscore_support(
+            np.isin(judged, topic), found, average="binary", zero_division=0
+        )
         return {
-            "f1": f1_score(np.isin(judged, topic), found, zero_division=0),
+            "f1": f1,
+            "precision": precision,
+            "recall": recall,
             "flagged": found.mean(),
             "refused": bool(model.fit_.topics[0].refusal),
             "coverage": low <= share <= high,

@@ -52,6 +52,7 @@ def vectorizers(corpus: Path) -> None:
     def words(text: str) -> list[str]:
         return tagger.parse(unicodedata.normalize("NFKC", text).lower()).split()
 
+    TextVectorizer().fit(texts)  # Neither should pay for reading the dictionary from the disk.
     seconds = []
     for vectorizer in (CountVectorizer(analyzer=words), TextVectorizer()):
         start = time.perf_counter()

@@ -23,7 +23,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 HERE = Path(__file__).parent
-GROUPS = ("peers", "store", "topics", "layouts", "vectorizer", "small", "scale")
+GROUPS = ("peers", "store", "topics", "layouts", "interfaces", "vectorizer", "small", "scale")
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,15 @@ class Benchmark:
             single = self.classify(f"from-{name}", corpus=self.scratch / name)
             show(f"{name}, time against many Parquet files", single / self.classify("auto"))
 
+    def interfaces(self) -> None:
+        folder = self.options.folder
+        seconds = {"spark-submit": self.submit("auto", "usual", folder).seconds}
+        for name in ("pyspark.ml", "scikit-learn"):
+            program = (sys.executable, HERE / "interfaces.py", name, folder, self.scratch / name)
+            seconds[name] = timed(name, *program).seconds
+        for name, took in seconds.items():
+            show(f"{name}, time against the command", took / self.classify("auto"))
+
     def vectorizer(self) -> None:
         ratio = float(self.peer("vectorizers", self.corpus).output.split()[-1])
         show("TextVectorizer, speed against MeCab with CountVectorizer", ratio)
@@ -125,7 +134,8 @@ class Benchmark:
     def scale(self) -> None:
         for method in ("auto", "pebl") if self.options.large else ():
             usual, large = (
-                self.submit(method, each) for each in (self.options.folder, self.options.large)
+                self.submit(method, "usual", self.options.folder),
+                self.submit(method, "large", self.options.large),
             )
             show(
                 f"{method} on the large corpus, time against FOLDER", large.seconds / usual.seconds
@@ -135,8 +145,8 @@ class Benchmark:
                 large.driver_mb / usual.driver_mb,
             )
 
-    def submit(self, method: str, folder: Path) -> Timing:
-        name, job = f"{method}-{folder.name}", HERE.parent.parent / "jobs" / "classify.py"
+    def submit(self, method: str, size: str, folder: Path) -> Timing:
+        name, job = f"{method}-{size}", HERE.parent.parent / "jobs" / "classify.py"
         spark = ("spark-submit", "--master", "local[*]", "--driver-memory", "2g", job)
         inputs = ("--positives", folder / "positives", "--unlabeled", folder / "unlabeled")
         return timed(name, *spark, *inputs, "--method", method, "--output", self.scratch / name)
