@@ -18,7 +18,7 @@ from pyspark.ml.util import (
     DefaultParamsWritable,
     DefaultParamsWriter,
 )
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from pulib.commands.examples import MAX_EXAMPLES, ONLY_TOPIC, Mark
@@ -31,6 +31,7 @@ from pulib.model import model as saved
 from pulib.model.verdicts import Judge
 from pulib.settings.learning import MethodSettings
 from pulib.settings.text import TokenizerSettings, VocabularySettings
+from pulib.spark.cells import checked_table
 from pulib.spark.dataset import Dataset
 from pulib.spark.failures import plain_failures
 from pulib.spark.inputs import collect, spread
@@ -52,7 +53,7 @@ class _Columns(HasInputCol, HasPredictionCol, DefaultParamsReadable, DefaultPara
         super().__init__()
         self._setDefault(inputCol="text")
 
-    def _text(self, frame: DataFrame) -> Any:
+    def _text(self, frame: DataFrame) -> Column:
         name, types = self.getInputCol(), dict(frame.dtypes)
         if name not in types:
             raise missing_column(name, frame.columns, "The DataFrame")
@@ -74,9 +75,10 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
 
     def _fit(self, dataset: DataFrame) -> "PUModel":
         session = Session(dataset.sparkSession)
-        chosen = {"method": self.getOrDefault(self.method), "seed": self.getSeed()}
+        params: list[Param] = [self.method, self.seed]
+        chosen = {each.name: self.getOrDefault(each) for each in params if self.isSet(each)}
         settings = _Settings.parse(self.getOrDefault(self.settings) | chosen)
-        rows = dataset.select(F.lit("").alias("id"), self._text(dataset).alias("text"))
+        rows = self._rows(dataset)
         recipe = Recipe.of(TokenizerSettings.of(settings))
         text = Dataset.of_text(spread(session, rows), [], recipe, leads=False)
         with plain_failures(), text.tokenized_once() as corpus:
@@ -89,14 +91,17 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
             warnings.warn(message, stacklevel=3)
         return self._copyValues(PUModel(model))
 
+    def _rows(self, frame: DataFrame, *more: Column) -> DataFrame:
+        return frame.select(F.lit("").alias("id"), self._text(frame).alias("text"), *more)
+
     def _marks(self, session: Session, frame: DataFrame) -> list[Mark]:
         name = self.getLabelCol()
         if name not in frame.columns:
             raise missing_column(name, frame.columns, "The DataFrame")
         label = F.col(quoted(name)).cast("double").alias("label")
-        known = frame.select(self._text(frame).alias("text"), label).where("label != 0")
+        known = self._rows(frame, label).where("label != 0")
         table = collect(spread(session, known), MAX_EXAMPLES, f"The labelled part of {name!r}")
-        rows = table.to_pylist() if table else []
+        rows = checked_table(table).to_pylist() if table else []
         if not {1} <= {row["label"] for row in rows} <= {1, -1}:
             raise InputError(
                 f"The column {name!r} must mark examples with 1, and hold only 1, 0 and -1."

@@ -49,6 +49,7 @@ def test_repeatable_options(parse):
         ([*CLASSIFY, "--cost", "0"], "--cost '0' is not valid"),
         ([*CLASSIFY, "--alpha", "nan"], "--alpha 'nan' is not valid"),
         ([*CLASSIFY, "--encoding", "klingon"], "try utf-8, cp932"),
+        ([*CLASSIFY, "--max-empty", "0.1"], "--max-empty needs --target"),
         ([*CLASSIFY, "--top", "5", "--min-recall", "0.9"], "Give only one"),
         ([*CLASSIFY, "--method", "pebl", "--min-recall", "0.9"], "pebl estimates neither"),
         ([*CLASSIFY, "--config", "absent.toml"], "absent.toml"),

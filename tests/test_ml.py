@@ -62,6 +62,7 @@ def test_a_saved_pipeline_scores_as_the_estimator_and_the_command_do(pulib, fram
         ({}, "no column 'text'"),
         ({"inputCol": "body", "labelCol": "id"}, "hold only 1, 0 and -1"),
         ({"inputCol": "body", "settings": {"colour": 1}}, "no setting 'colour'"),
+        ({"inputCol": "body", "settings": {"method": "svm"}}, "'svm' is not valid"),
     ],
 )
 def test_bad_parameters(frame, params, message):

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from pulib.commands.drift import check_drift
 from pulib.commands.examples import read_marks
-from pulib.commands.findings import describe, summarize
+from pulib.commands.findings import describe
 from pulib.commands.labelling import label_documents
 from pulib.commands.reading import choose_recipe, open_corpus
 from pulib.commands.reviewed import Answers, Audit
 from pulib.commands.run import Record, Run, job
 from pulib.commands.scrutiny import scrutinize
+from pulib.commands.summary import summarize
 from pulib.commands.thresholds import choose_thresholds
 from pulib.commands.training import train
 from pulib.settings.commands import ClassifySettings

@@ -7,9 +7,10 @@ from scipy.sparse import csr_array
 
 from pulib.commands.console import Console
 from pulib.commands.examples import MAX_TOPICS, names_in
-from pulib.commands.findings import census_counts, counts_line
+from pulib.commands.findings import census_counts
 from pulib.commands.reading import choose_recipe, open_corpus
 from pulib.commands.run import Record, Run, job
+from pulib.commands.summary import counts_line
 from pulib.errors import InputError
 from pulib.learn.evaluation import Measures, Task, Trial, few_example_tasks, paper_tasks
 from pulib.settings.evaluate import EvaluateSettings
@@ -50,7 +51,9 @@ def evaluate(run: Run, settings: EvaluateSettings) -> Record:
         corpus = open_corpus(run, "input", settings, recipe, kept=[settings.label_column])
     with run.stage("tokenize"), corpus.tokenized_once() as corpus:
         read = census_counts(run, corpus.census())
-        sample = corpus.sample(settings.max_documents, settings.seed)
+        sample = corpus.sample(
+            settings.max_documents, read["documents"] - read["empty"], settings.seed
+        )
     if sample is None:
         raise InputError(f"{run.inputs['input'].name} has no row with words in it.")
     labels = [set(names_in(cell)) for cell in sample.rows["kept_0"].to_pylist()]

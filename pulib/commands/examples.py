@@ -18,7 +18,7 @@ from pulib.formats.sheet import SheetRow
 from pulib.learn.block import Label
 from pulib.model.tally import group_of
 from pulib.settings.commands import ExampleSettings
-from pulib.spark.dataset import checked_texts, id_text
+from pulib.spark.cells import checked_table, id_text
 from pulib.spark.inputs import Input, collect
 from pulib.spark.layout import Layout
 from pulib.spark.passes import Partitions
@@ -143,7 +143,7 @@ def _marks(rows: Partitions, label: Label, has_topics: bool, name: str) -> list[
     table = collect(rows, MAX_EXAMPLES, name)
     if table is None:
         return []
-    ids, texts, *rest = pa.Table.from_batches(checked_texts(iter(table.to_batches()))).columns
+    ids, texts, *rest = checked_table(table).columns
     topics = rest.pop(0).to_pylist() if has_topics else [None] * len(table)
     groups = [(group_of(column) or pa.repeat("", len(table))).to_pylist() for column in rest]
     return [

@@ -10,7 +10,8 @@ from pulib.errors import InputError, Warn
 from pulib.formats.columns import fold
 from pulib.learn.block import Label
 from pulib.model.tally import group_of
-from pulib.spark.dataset import Dataset, id_text
+from pulib.spark.cells import id_text
+from pulib.spark.dataset import Dataset
 from pulib.text.documents import Documents
 
 
@@ -101,7 +102,7 @@ def _look_up(warn: Warn, marks: list[Mark], corpus: Dataset) -> tuple[list[Mark]
 def _as_examples(found: Documents) -> Documents:
     """A corpus's documents, with the columns that examples have."""
     columns = {"id": id_text(found.rows["id"])}
-    for name in (name for name in found.rows.column_names if name.startswith("kept_")):
+    for name in found.kept:
         columns[name] = group_of(found.rows[name]) or pa.repeat("", len(found))
     return Documents(pa.table({**columns, "lead": found.rows["lead"]}), found.counted)
 
@@ -112,12 +113,13 @@ def _merge(warn: Warn, topics: list[str], marks: list[Mark], documents: Document
         warn(f"{len(marks) - len(filled):,} labelled rows have no words, and are left out.")
     _, first, merged = np.unique(documents.counted.digests[filled], True, True)
     labels = np.zeros((len(first), len(topics)), np.int8)
+    columns = {None: slice(None)} | {name: slice(t, t + 1) for t, name in enumerate(topics)}
     for row, mark in zip(merged, (marks[index] for index in filled), strict=True):
-        for column in range(len(topics)) if mark.topic is None else [topics.index(mark.topic)]:
-            if labels[row, column] * mark.label < 0:
-                raise InputError(
-                    f"The text of {mark.id} is given both as positive and as negative "
-                    f"for {topics[column]!r}. Remove one of the two."
-                )
-            labels[row, column] = labels[row, column] or mark.label
+        known = labels[row, columns[mark.topic]]
+        if (clashes := known * mark.label.value < 0).any():
+            raise InputError(
+                f"The text of {mark.id} is given both as positive and as negative "
+                f"for {mark.topic or topics[clashes.argmax()]!r}. Remove one of the two."
+            )
+        known[known == Label.UNLABELED.value] = mark.label
     return Examples(topics, documents.take(filled[first]), labels)

@@ -32,7 +32,7 @@ def open_corpus(
     keeping = settings if isinstance(settings, KeepSettings) else KeepSettings(snippets=False)
     kept, leads = [*kept, *keeping.keep], keeping.snippets
     if store := TokenStore.at(run.inputs[name]):
-        return store.dataset(recipe, kept, leads)
+        return store.dataset(recipe, settings.id_column, kept, leads)
     rows = run.inputs[name].read(layout_of(settings, kept), run.scratch)
     return Dataset.of_text(rows, kept, recipe, leads, usual_types)
 

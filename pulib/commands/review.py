@@ -19,16 +19,14 @@ from pulib.model.drift import EDGES
 from pulib.model.model import Model, Topic
 from pulib.settings.review import ReviewSettings
 from pulib.settings.run import ColumnSettings
-from pulib.settings.text import TokenizerSettings
 from pulib.spark.dataset import Dataset
-from pulib.spark.inputs import Input
+from pulib.spark.inputs import Input, absolute
 from pulib.spark.locations import Location
 from pulib.spark.passes import Partitions
 from pulib.spark.publishing import read_record
 from pulib.spark.review import Text, draw, fetch, search, with_keys
 from pulib.spark.scoring import tally_only
 from pulib.text.query import query_pattern
-from pulib.text.recipe import Recipe
 
 
 def review(settings: ReviewSettings) -> None:
@@ -52,7 +50,7 @@ def _sample_matches(run: Run, settings: ReviewSettings, answers: Answers) -> lis
     with run.stage("search"):
         query, rows = query_pattern(settings.query), _read(run, settings)
         count, keys = search(rows, query, settings.sample + len(answered), settings.seed)
-        texts = fetch(rows, keys, Recipe.of(TokenizerSettings()))
+        texts = fetch(rows, keys)
     if not count:
         raise InputError(f"No document contains {' or '.join(settings.query)}. Try other words.")
     run.console.say("", f"{count:,} documents contain {' or '.join(settings.query)}.")
@@ -72,7 +70,7 @@ def _teach_and_audit(run: Run, settings: ReviewSettings, answers: Answers) -> li
                 raise InputError(f"{run.inputs['input'].name} has no text. Check --text-column.")
             plans = {t: _plan(model.topics[t], tally.topics[t].histogram, settings) for t in topics}
             draws = draw(corpus, model, plans)
-        texts = fetch(rows, {key for each in draws.values() for key in each.chosen()}, model.recipe)
+        texts = fetch(rows, {key for each in draws.values() for key in each.chosen()})
     if settings.audit and documents != record["counts"]["documents"] - record["counts"]["empty"]:
         run.warn("The run scored other documents. The audit will measure only a run on these.")
     return [
@@ -87,13 +85,14 @@ def _load_run(run: Run) -> tuple[Record, Model]:
     record = read_record(folder)
     if not record or record["command"] not in ("classify", "score"):
         raise InputError(f"{folder} is not the output of `classify` or `score`. Check --run.")
-    given = record["settings"].get("model")
-    saved = Location.of(run.session, given) if given else folder / "model"
+    given = record["inputs"].get("model")
+    saved = Location.of(run.session, given["paths"][0]) if given else folder / "model"
     if not saved.exists():
         raise InputError(f"The run's model is not at {saved}. Give --run the run that trained it.")
     with saved.reading() as path:
         model = Model.load(path, str(saved))
-    return record, model
+    stated = [record["topics"][topic.name]["threshold"] for topic in model.topics]
+    return record, model.with_thresholds(np.array([np.inf if t is None else t for t in stated]))
 
 
 def _inherit(run: Run, settings: ReviewSettings, record: Record) -> ColumnSettings:
@@ -102,9 +101,7 @@ def _inherit(run: Run, settings: ReviewSettings, record: Record) -> ColumnSettin
     name = next(each for each in ("input", "target", "unlabeled") if recorded.get(each))
     where = recorded["target_where" if name == "target" else "where"]
     ours, theirs = (
-        [Location.of(run.session, path).uri for path in paths if not path.startswith("table:")]
-        or list(paths)
-        for paths in (settings.input, recorded[name])
+        absolute(run.session, p) for p in (settings.input, record["inputs"][name]["paths"])
     )
     if where and not settings.where and ours == theirs:
         run.inputs["input"] = Input(run.session, settings.input, where)

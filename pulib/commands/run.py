@@ -23,6 +23,7 @@ from pulib.spark.locations import Location
 from pulib.spark.publishing import RECORD, Staging
 from pulib.spark.session import Session, open_session
 from pulib.spark.sources import data_files
+from pulib.text.dictionary import identity
 
 FORMAT = 1
 Record = dict[str, Any]
@@ -83,7 +84,7 @@ class Run:
     def describe_inputs(self) -> Record:
         tables = {name: each.describe() for name, each in self.inputs.items()}
         files = {
-            name: {"paths": [str(each)], **describe_files(data_files(each))}
+            name: {"paths": [each.uri], **describe_files(data_files(each))}
             for name, each in self.files.items()
         }
         return tables | files
@@ -92,7 +93,10 @@ class Run:
         """Equal for two runs that must give the same result. None if that cannot be known."""
         prints = {name: facts["fingerprint"] for name, facts in self.describe_inputs().items()}
         settings = self.settings.model_dump(mode="json", exclude={*_NO_BEARING_ON_RESULT, *prints})
-        facts = json.dumps([self.command, __version__, settings, prints], sort_keys=True)
+        dictionary = identity(settings["dictionary"]) if "dictionary" in settings else None
+        facts = json.dumps(
+            [self.command, __version__, settings, prints, dictionary], sort_keys=True
+        )
         return hashlib.sha256(facts.encode()).hexdigest() if all(prints.values()) else None
 
     def _find_inputs(self) -> None:

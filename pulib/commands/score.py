@@ -1,9 +1,10 @@
 """`pulib score`: one streaming pass over new documents with a trained model."""
 
 from pulib.commands.drift import check_drift
-from pulib.commands.findings import describe, summarize
+from pulib.commands.findings import describe
 from pulib.commands.reading import open_corpus
 from pulib.commands.run import Record, Run, job
+from pulib.commands.summary import summarize
 from pulib.commands.thresholds import choose_thresholds
 from pulib.model.model import Model
 from pulib.settings.commands import ScoreSettings

@@ -64,12 +64,11 @@ def _count_examples_by_group(
 def crowding(column: str, groups: Record) -> str | None:
     """A warning if most examples share a few values that little of the corpus has."""
     examples, corpus = Counter[str](groups["examples"]), Counter[str](groups["corpus"])
-    values: list[str] = []
-    for value, _ in examples.most_common():
+    values, held, most = [], 0, _MOST * examples.total()
+    for value, count in examples.most_common():
         values.append(value)
-        if sum(examples[each] for each in values) >= _MOST * examples.total():
+        if (held := held + count) >= most:
             break
-    held = sum(examples[value] for value in values)
     share = sum(corpus[value] for value in values) / max(corpus.total(), 1)
     # With nearly as many values as examples, any sample would cover little of the corpus.
     if not any(values) or share > _CROWDED_SHARE or len(values) > examples.total() / 3:

@@ -1,17 +1,21 @@
 """`pulib terms`: every term's χ² between the examples and the corpus."""
 
+from operator import attrgetter
+
+from pyspark.sql import Window
 from pyspark.sql import functions as F
 
 from pulib.commands.console import Console
 from pulib.commands.examples import read_marks
-from pulib.commands.findings import census_counts, counts_line
+from pulib.commands.findings import census_counts
 from pulib.commands.labelling import label_documents
 from pulib.commands.reading import choose_recipe, open_corpus
 from pulib.commands.run import Record, Run, job
+from pulib.commands.summary import counts_line
 from pulib.commands.training import refuse_empty
 from pulib.errors import InputError
 from pulib.settings.commands import TermsSettings
-from pulib.spark.locations import literal
+from pulib.spark.locations import Location, literal
 from pulib.spark.output import write_parquet
 from pulib.spark.terms import TermTable
 
@@ -36,19 +40,23 @@ def terms(run: Run, settings: TermsSettings) -> Record:
 
     with corpus.tokenized_once() as corpus:
         table = TermTable.of(corpus, examples.documents.counted)
-        with run.stage("tokenize"):
-            counts = census_counts(run, corpus.census())
-            _, totals = table.vocabulary(0)
-        refuse_empty(totals, examples)
-        with run.stage("write"):
-            folder = run.folder / "terms"
-            write_parquet(
-                table.chi2(counted, totals).orderBy("topic", F.desc("chi2"), "term"), folder
-            )
+        with table.sums.persisted():
+            with run.stage("tokenize"):
+                counts = census_counts(run, corpus.census())
+                _, totals = table.vocabulary(0)
+            refuse_empty(totals, examples)
+            with run.stage("write"):
+                folder = run.folder / "terms"
+                ranked = table.chi2(counted, totals).orderBy("topic", F.desc("chi2"), "term")
+                write_parquet(ranked, folder)
+    return {"counts": counts, "topics": _most_typical(run, folder, examples.topics)}
 
+
+def _most_typical(run: Run, folder: Location, topics: list[str]) -> Record:
     typical = run.session.spark.read.parquet(literal(folder.uri)).where("direction = 'positive'")
-    topics = {}
-    for name in examples.topics:
-        top = typical.where(F.col("topic") == name).orderBy(F.desc("chi2"), "term").head(_SHOWN)
-        topics[name] = {"top_terms": {row.term: row.chi2 for row in top}}
-    return {"counts": counts, "topics": topics}
+    place = F.row_number().over(Window.partitionBy("topic").orderBy(F.desc("chi2"), "term"))
+    rows = typical.withColumn("place", place).where(F.col("place") <= _SHOWN).collect()
+    found: Record = {name: {"top_terms": {}} for name in topics}
+    for row in sorted(rows, key=attrgetter("place")):
+        found[row.topic]["top_terms"][row.term] = row.chi2
+    return found

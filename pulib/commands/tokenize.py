@@ -1,9 +1,10 @@
 """`pulib tokenize`: store a corpus as tokens."""
 
 from pulib.commands.console import Console
-from pulib.commands.findings import census_counts, counts_line
+from pulib.commands.findings import census_counts
 from pulib.commands.reading import choose_recipe, open_corpus
 from pulib.commands.run import Record, Run, job
+from pulib.commands.summary import counts_line
 from pulib.errors import InputError
 from pulib.settings.commands import TokenizeSettings
 from pulib.spark.token_store import write_store

@@ -8,7 +8,7 @@ import numpy as np
 
 from pulib.commands.examples import Examples
 from pulib.errors import InputError, QualityGateError
-from pulib.learn.auto.roles import FEWEST_EXAMPLES
+from pulib.learn.auto.roles import FEWEST_EXAMPLES, TooFewExamplesError
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.fit import Fit
 from pulib.learn.methods import learn
@@ -52,7 +52,10 @@ def train(
         stage("train"),
         training_corpus(corpus, labelled, examples.labels, vocabulary, terms) as data,
     ):
-        fit = learn(data, settings)
+        try:
+            fit = learn(data, settings)
+        except TooFewExamplesError as error:
+            raise InputError(f"{examples.topics[error.args[0]]}: {error}") from None
     if all(topic.refusal for topic in fit.topics):
         raise QualityGateError(f"Nothing is published. {fit.topics[0].refusal}")
     scores = fit.scorer.score(labelled.encode(vocabulary))

@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from pulib.errors import InputError
-from pulib.estimators.vectorizer import checked_texts
+from pulib.estimators.vectorizer import text_list
 from pulib.learn.sentences.methods import fit_role
 from pulib.model.sentences import Prose, SentenceModel, score_role
 from pulib.settings.sentences import RoleSettings
@@ -94,7 +94,7 @@ def _by_document(
     X: Iterable[str | None], groups: Iterable[Any] | None, recipe: Recipe
 ) -> tuple[Prose, np.ndarray]:
     """Each document's sentences brought together, and where in X each of them was."""
-    texts = checked_texts(X)
+    texts = text_list(X)
     names = pd.Series(range(len(texts)) if groups is None else list(groups), dtype=object)
     if len(names) != len(texts) or names.isna().any():
         raise InputError(f"groups must name the document of each of the {len(texts)} sentences.")

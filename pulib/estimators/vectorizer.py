@@ -71,7 +71,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         return self.terms_.to_numpy(zero_copy_only=False)
 
     def _count(self, texts: Iterable[str | None]) -> TermCounts:
-        return tokenizer_for(self.settings_).count(checked_texts(texts))
+        return tokenizer_for(self.settings_).count(text_list(texts))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -80,7 +80,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
 
-def checked_texts(texts: Iterable[Any]) -> list[str | None]:
+def text_list(texts: Iterable[Any]) -> list[str | None]:
     """The texts as a list, with None for each missing value."""
     if isinstance(texts, str | bytes | pd.DataFrame):
         raise InputError(f"Expected a sequence of texts, not one {type(texts).__name__}.")

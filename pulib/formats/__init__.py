@@ -7,7 +7,7 @@ right rows, or an InputError that names the place, the cause and the remedy.
 from pulib.formats.answers import parse_answer
 from pulib.formats.columns import match_column, missing_column
 from pulib.formats.file import FileOptions
-from pulib.formats.folder import is_litter, is_readable
+from pulib.formats.folder import is_readable
 from pulib.formats.limits import MAX_DOCUMENT_BYTES, too_large
 from pulib.formats.source import Source
 
@@ -15,7 +15,6 @@ __all__ = [
     "MAX_DOCUMENT_BYTES",
     "FileOptions",
     "Source",
-    "is_litter",
     "is_readable",
     "match_column",
     "missing_column",

@@ -33,15 +33,6 @@ class FileOptions:
     flag_prefix: str = "--"
     """Messages name an option to try as this prefix and then the field's name."""
 
-    def __post_init__(self) -> None:
-        try:
-            io.TextIOWrapper(io.BytesIO(), self.encoding)
-        except LookupError:
-            raise InputError(
-                f"{self.flag_prefix}encoding {self.encoding!r} is not a known encoding. "
-                f"The usual ones are {', '.join(_USUAL_ENCODINGS.values())}."
-            ) from None
-
 
 @dataclass(frozen=True)
 class File:

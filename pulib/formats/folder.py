@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from pulib.errors import InputError
@@ -36,14 +36,22 @@ def is_litter(relative: str) -> bool:
     return any(map(_LITTER.fullmatch, relative.split("/")))
 
 
+def is_in_tool_folder(relative: str) -> bool:
+    """
+    >>> [is_in_tool_folder(path) for path in (".ipynb_checkpoints/a.csv", "day/.a.csv")]
+    [True, False]
+    """
+    return any(map(_TOOL_FOLDER.fullmatch, relative.split("/")[:-1]))
+
+
 def list_files(
-    path: Path, name: str, options: FileOptions, only: Container[str] | None
+    path: Path, name: str, options: FileOptions, only: Collection[str] | None
 ) -> tuple[list[File], list[str]]:
     """The files to read, in a fixed order, and the relative paths of those passed over."""
     if not path.exists():
         raise InputError(f"{name} does not exist. Check the path.")
     if path.is_dir():
-        listed = [each for each in _walk_folder(path, name) if only is None or each in only]
+        listed = _walk_folder(path, name) if only is None else sorted(only)
         chosen = _of_one_kind([each for each in listed if _is_wanted(path, each)], name)
         files = [File(path / each, f"{name.rstrip('/')}/{each}", each, options) for each in chosen]
         skipped = sorted(set(listed).difference(chosen))
@@ -59,12 +67,14 @@ def list_files(
 
 
 def _is_wanted(folder: Path, relative: str) -> bool:
-    return is_readable(relative) and (folder / relative).is_file()
+    return (
+        is_readable(relative) and not is_in_tool_folder(relative) and (folder / relative).is_file()
+    )
 
 
 def _walk_folder(path: Path, name: str) -> list[str]:
     try:
-        return sorted(_walk(path, "", frozenset()))
+        return sorted(_walk(path, "", frozenset(path.resolve().parents)))
     except OSError as error:
         raise unreadable(f"The folder {Path(error.filename).name} of {name}", error) from None
 

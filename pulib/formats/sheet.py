@@ -73,11 +73,11 @@ def is_sheet(path: Path) -> bool:
 
 def read_sheet(path: Path, name: str, options: FileOptions) -> list[SheetRow]:
     source = Source(path, name, ["answer", "topic", "text", "id", _KEY], [], options)
-    is_quoted = format_of(path.name) != ".xlsx"
     rows = []
-    for batch in source.batches():
+    for batch in source.batches(row_names=True):
         for cells in batch.to_pylist():
-            values = [value or "" for value in cells.values()]
+            *values, place = [value or "" for value in cells.values()]
+            is_quoted = format_of(place.rpartition(":")[0]) != ".xlsx"
             rows.append(_parse(name, *(v.removeprefix("'") if is_quoted else v for v in values)))
     return rows
 

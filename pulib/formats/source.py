@@ -1,6 +1,6 @@
 """One input, a file or a folder of files, as a stream of Arrow batches."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -40,7 +40,7 @@ class Source:
         required: Sequence[str],
         optional: Sequence[str],
         options: FileOptions,
-        only: Container[str] | None = None,
+        only: Collection[str] | None = None,
     ) -> None:
         """`only` narrows a folder to these relative paths."""
         self.only = only

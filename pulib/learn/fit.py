@@ -52,7 +52,3 @@ class TopicFit:
 class Fit:
     scorer: Scorer
     topics: list[TopicFit]
-
-    @property
-    def thresholds(self) -> np.ndarray:
-        return np.array([topic.threshold for topic in self.topics])

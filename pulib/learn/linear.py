@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from pulib.learn.weighting import weigh
 
-_PARTS = ("d_hard", "d_soft")
+PARTS = ("d_hard", "d_soft")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class LinearScorer:
     def parts(self, counts: csr_array) -> dict[str, np.ndarray]:
         if len(self.weights) == 1:
             return {}
-        return dict(zip(_PARTS, self._decide(counts), strict=True))
+        return dict(zip(PARTS, self._decide(counts), strict=True))
 
     def term_weights(self, topic: int) -> np.ndarray:
         return self.weights[:, :, topic].sum(axis=0)

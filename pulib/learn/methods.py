@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pulib.errors import InputError
 from pulib.learn.auto import auto
 from pulib.learn.corpus import Corpus
 from pulib.learn.fit import Fit
@@ -20,4 +21,6 @@ METHODS: dict[str, Callable[[Corpus, PaperSettings], Fit]] = {
 
 
 def learn(corpus: Corpus, settings: MethodSettings) -> Fit:
+    if not corpus.unlabeled_count:
+        raise InputError("There are no unlabeled documents, other than copies of the examples.")
     return METHODS[settings.method](corpus, settings)

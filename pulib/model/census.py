@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from pulib.learn.corpus import add
 from pulib.text.documents import Documents
@@ -15,30 +16,35 @@ _ALL_HASHES = 2**64 - 1
 
 @dataclass(frozen=True)
 class IdSample:
-    """The hashes of all ids under a ceiling, which falls whenever there are too many."""
+    """The hashes of all ids under a ceiling, which falls whenever a task has too many."""
 
-    hashes: np.ndarray
+    parts: tuple[np.ndarray, ...]  # Left apart, so that adding thousands of tasks copies nothing.
     ceiling: int = _ALL_HASHES
     share: int = IDS_COUNTED  # How many of them one task may send.
+    counted: int = 0  # The repeats that are no longer among the hashes.
+
+    @staticmethod
+    def of(rows: pa.Table, share: int) -> "IdSample":
+        return IdSample((rows["id_hash"].to_numpy().astype(np.uint64),), share=share)
 
     def __add__(self, other: "IdSample") -> "IdSample":
-        hashes, ceiling = np.append(self.hashes, other.hashes), min(self.ceiling, other.ceiling)
-        return IdSample(*_at_most(IDS_COUNTED, hashes, ceiling), min(self.share, other.share))
+        ceiling, share = min(self.ceiling, other.ceiling), min(self.share, other.share)
+        return IdSample(self.parts + other.parts, ceiling, share, self.counted + other.counted)
 
-    def __reduce__(self) -> tuple[type, tuple[np.ndarray, int]]:
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """It is pickled as it leaves its task, so that is where it is cut to its share."""
-        return IdSample, _at_most(self.share, self.hashes, self.ceiling)
+        distinct, repeats = self._settled()
+        ceiling = int(distinct[self.share]) - 1 if len(distinct) > self.share else self.ceiling
+        return IdSample, ((distinct[: self.share],), ceiling, IDS_COUNTED, repeats)
 
     def repeats(self) -> int:
         """Rows whose id an earlier row has: exact within the limit, and estimated past it."""
-        return round((len(self.hashes) - len(np.unique(self.hashes))) * 2**64 / (self.ceiling + 1))
+        return self._settled()[1]
 
-
-def _at_most(limit: int, hashes: np.ndarray, ceiling: int) -> tuple[np.ndarray, int]:
-    hashes = hashes[hashes <= ceiling]
-    if len(hashes) > limit:
-        ceiling = int(np.partition(hashes, limit // 2)[limit // 2])
-    return hashes[hashes <= ceiling], ceiling
+    def _settled(self) -> tuple[np.ndarray, int]:
+        hashes = np.concatenate([np.array([], np.uint64), *self.parts])
+        distinct, rows = np.unique(hashes[hashes <= self.ceiling], return_counts=True)
+        return distinct, self.counted + round(int((rows - 1).sum()) * 2**64 / (self.ceiling + 1))
 
 
 class Additive:
@@ -57,9 +63,9 @@ class Census(Additive):
 
     @staticmethod
     def of(documents: Documents, id_limit: int) -> "Census":
-        ids = IdSample(documents.rows["id_hash"].to_numpy().view(np.uint64), _ALL_HASHES, id_limit)
+        ids = IdSample.of(documents.rows, id_limit)
         return Census(len(documents), int((documents.counted.digests == NO_TEXT).sum()), ids)
 
     @staticmethod
     def nothing() -> "Census":
-        return Census(0, 0, IdSample(np.array([], np.uint64)))
+        return Census(0, 0, IdSample(()))

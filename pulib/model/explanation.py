@@ -26,7 +26,7 @@ def heaviest_terms(vectors: csr_array, weights: np.ndarray, terms: pa.StringArra
     return pa.ListArray.from_arrays(shown.offsets, terms.take(shown.values))
 
 
-def spread(lists: pa.ListArray, chosen: np.ndarray) -> pa.ListArray:
+def at_rows(lists: pa.ListArray, chosen: np.ndarray) -> pa.ListArray:
     """The lists at the chosen rows, and an empty list at every other."""
     lengths = np.zeros(len(chosen) + 1, np.int32)
     lengths[1:][chosen] = pc.list_value_length(lists).to_numpy()

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from pulib.learn.sentences.data import Sentences
-from pulib.model.explanation import heaviest_terms, spread
+from pulib.model.explanation import at_rows, heaviest_terms
 from pulib.model.sentences import Prose, SentenceModel, score_role
 from pulib.text.phrases import as_written, is_readable
 from pulib.text.sentences import find_sentences
@@ -48,7 +48,7 @@ class Extractor:
             "role": pa.repeat(role, len(scores)),
             "score": pa.array(scores, from_pandas=True),
             "positive": pa.array(positive),
-            "clues": spread(clues, positive),
+            "clues": at_rows(clues, positive),
         }
 
     @cached_property

@@ -60,7 +60,6 @@ class Groups:
 @dataclass(frozen=True)
 class TopicTally(Additive):
     flagged: int
-    examples: int
     probability: float  # The sum over the documents whose score decides.
     histogram: np.ndarray
     surest: Highlights
@@ -79,8 +78,7 @@ class Tally(Additive):
 
     @staticmethod
     def of(judge: Judge, documents: Documents, verdicts: Verdicts, id_limit: int) -> "Tally":
-        rows = documents.rows
-        kept = [group_of(rows[name]) for name in rows.column_names if name.startswith("kept_")]
+        kept = list(map(group_of, documents.kept.values()))
         return Tally(
             Census.of(documents, id_limit),
             int(documents.counted.counts.sum()),
@@ -92,7 +90,7 @@ class Tally(Additive):
     @staticmethod
     def nothing(model: Model, kept: int) -> "Tally":
         none, groups = Highlights([]), [Groups(Counter())] * kept
-        topic = TopicTally(0, 0, 0.0, histogram(np.array([])), none, none, groups, groups)
+        topic = TopicTally(0, 0.0, histogram(np.array([])), none, none, groups, groups)
         return Tally(Census.nothing(), 0, 0, groups, [topic] * len(model.topics))
 
     def profile(self) -> Profile:
@@ -143,7 +141,6 @@ def _topic(
 
     return TopicTally(
         int(flagged.sum()),
-        int(example.sum()),
         float(np.nansum(verdicts.probability[open_, topic])),
         histogram(scores[open_]),
         highlight(judge, documents, verdicts, topic, np.where(flagged, -scores, np.inf)),

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from pulib.model.explanation import heaviest_terms, spread
+from pulib.model.explanation import at_rows, heaviest_terms
 from pulib.model.model import Model
 from pulib.text.telling import is_telling
 from pulib.text.tokenizer import NO_TEXT
@@ -63,7 +63,7 @@ class Judge:
                 "positive": pa.array(chosen),
                 "probability": pa.array(verdicts.probability[:, number], from_pandas=True),
                 "example": pa.array(verdicts.example[:, number]),
-                "terms": spread(terms, chosen),
+                "terms": at_rows(terms, chosen),
             }
             for name, part in parts.items():
                 columns[name] = pa.array(part[:, number].astype(float), mask=~verdicts.has_text)

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from pulib.errors import InputError
-from pulib.settings.base import Settings, Strings
+from pulib.settings.base import Settings, Strings, flag
 from pulib.settings.learning import MethodSettings
 from pulib.settings.review import ReviewedSettings
 from pulib.settings.run import (
@@ -136,6 +136,8 @@ class ClassifySettings(
         self.check_method(self.method)
         if self.target_where and not self.target:
             raise ValueError("--target-where needs --target. To filter the corpus, use --where.")
+        if not self.target and (given := self.model_fields_set & set(DriftSettings.model_fields)):
+            raise ValueError(f"{flag(min(given))} needs --target, whose drift it limits.")
         return self
 
 

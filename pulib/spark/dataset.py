@@ -13,10 +13,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import DataType, StructField, StructType
 
-from pulib.errors import InputError
-from pulib.formats import MAX_DOCUMENT_BYTES, too_large
 from pulib.learn.hashing import uniform
 from pulib.model.census import IDS_COUNTED, Census
+from pulib.spark.cells import checked_texts, id_text
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents, regroup
@@ -108,14 +107,19 @@ class Dataset:
     def census(self) -> Census:
         return self.sum(partial(Census.of, id_limit=self.id_limit)) or Census.nothing()
 
-    def sample(self, size: int, seed: int) -> Documents | None:
-        """At most `size` documents that have words, drawn uniformly and in random order."""
+    def sample(self, size: int, among: int, seed: int) -> Documents | None:
+        """At most `size` documents that have words, drawn uniformly and in random order.
+
+        `among` is about how many there are, so that each task sends little more than its share.
+        """
+        share = (2 * size + 1000) / max(among, 1)
 
         def first(documents: Documents) -> Documents:
             counted = documents.counted
             ranks = uniform(counted.digests.view(np.uint64), seed)
             order = np.lexsort((documents.rows["id_hash"].to_numpy(), ranks))
-            return documents.take(order[np.diff(counted.counts.indptr)[order] > 0][:size])
+            eligible = (np.diff(counted.counts.indptr) > 0) & (ranks < share)
+            return documents.take(order[eligible[order]][:size])
 
         read = self.read
         drawn = self.partitions.reduce(
@@ -140,44 +144,6 @@ class Dataset:
                     yield block.take(rows)
 
         return self.partitions.reduce(find)
-
-
-def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """Ids as people type them in a list. pandas turns 7 into 7.0 once an id is missing.
-
-    >>> [id_text(pa.array([each]))[0].as_py() for each in (20270102000001.0, 2.5, " 7.0")]
-    ['20270102000001', '2.5', '7']
-    """
-    if pa.types.is_floating(ids.type):
-        ids = pa.array([each if each is None else repr(each) for each in ids.to_pylist()])
-    trimmed = pc.utf8_trim_whitespace(ids.cast(pa.string()))
-    return pc.replace_substring_regex(trimmed, r"^(\d+)\.0$", r"\1")
-
-
-def checked_texts(batches: Batches) -> Batches:
-    """Refuse, by its id, a row that is too large or that is not UTF-8, as Parquet allows."""
-    for batch in batches:
-        if not _is_valid(batch):
-            row = next(
-                batch[i : i + 1] for i in range(len(batch)) if not _is_valid(batch[i : i + 1])
-            )
-            name = row["id"][0] if _is_valid(row["id"]) else row["id"].view(pa.binary())[0]
-            raise InputError(
-                f"The row of the document {name} is not valid UTF-8. "
-                "Decode it properly before writing the Parquet file."
-            )
-        oversize = pc.greater(pc.binary_length(batch["text"]), MAX_DOCUMENT_BYTES)
-        if pc.any(oversize).as_py():
-            raise too_large(f"The document {batch['id'].filter(oversize)[0]}")
-        yield batch
-
-
-def _is_valid(data: pa.RecordBatch | pa.Array) -> bool:
-    try:
-        data.validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
 
 
 def _tokenize(recipe: Recipe, leads: bool, batches: Batches) -> Blocks:

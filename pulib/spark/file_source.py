@@ -47,10 +47,8 @@ class FileSource(Source):
 
         request.scratch.make_folder()
         staged = request.scratch / f"{uuid.uuid4().hex}.parquet"
-        with self._top.reading() as path:
-            only, top = (
-                (set(self._relatives), str(self._top)) if self.roots[1:] else (None, self.name)
-            )
+        only, top = (self._relatives, str(self._top)) if self.roots[1:] else (None, self.name)
+        with self._top.reading(only) as path:
             source = formats.Source(path, top, required, optional, request.options, only)
             count = _stage(source.batches(row_names=True), len(names), staged)
         self.skipped = source.skipped

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
@@ -13,6 +14,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from pulib.errors import InputError
+from pulib.formats.folder import is_in_tool_folder
 from pulib.spark.file_source import FileSource
 from pulib.spark.layout import Layout, select
 from pulib.spark.locations import Entry, Location
@@ -20,11 +22,23 @@ from pulib.spark.parquet_source import ParquetSource
 from pulib.spark.passes import Partitions
 from pulib.spark.publishing import read_record
 from pulib.spark.session import Session
-from pulib.spark.sources import EmptySource, Source, StoreSource, TableSource, data_files
+from pulib.spark.sources import (
+    EmptySource,
+    Source,
+    StoreSource,
+    TableSource,
+    common_folder,
+    data_files,
+)
 
 _TABLE = "table:"
-_LEAST_TASK_BYTES, _TASK_BYTES = 256_000, 64_000_000
+TASK_BYTES = 64_000_000
+_LEAST_TASK_BYTES = 256_000
 _TOLERATED_SKEW = 1.3
+_CLOCK = re.compile(
+    r"\b(current_(date|time|timestamp)|localtimestamp)\b|\b(curdate|now|unix_timestamp) *\( *\)",
+    re.IGNORECASE,
+)
 
 
 class Input:
@@ -44,8 +58,9 @@ class Input:
 
     def describe(self) -> dict[str, Any]:
         """With a fingerprint that changes when any file does, or None if that cannot be known."""
-        facts = {"paths": list(self.paths), "where": self.where, "skipped": self.skipped[:100]}
-        if any(source.files is None for source in self.sources):
+        paths = absolute(self.session, self.paths)
+        facts = {"paths": paths, "where": self.where, "skipped": self.skipped[:100]}
+        if any(source.files is None for source in self.sources) or _CLOCK.search(self.where or ""):
             return {**facts, "fingerprint": None}
         files = [entry for source in self.sources for entry in source.files or []]
         return {**facts, **describe_files(files)}
@@ -57,6 +72,11 @@ class Input:
         sizes = [rows.size for rows in parts if rows.size is not None]
         size = sum(sizes) if len(sizes) == len(parts) else None
         return spread(self.session, _union(frames), size, max(rows.widest for rows in parts))
+
+
+def absolute(session: Session, paths: Sequence[str]) -> list[str]:
+    """As they would be named from any working folder."""
+    return [path if path.startswith(_TABLE) else Location.of(session, path).uri for path in paths]
 
 
 def describe_files(files: Sequence[Entry]) -> dict[str, Any]:
@@ -82,17 +102,17 @@ def _sources(session: Session, path: str, where: str | None) -> list[Source]:
     if not roots:
         raise InputError(f"{path} does not exist. Check the path.")
     if any(records := list(map(read_record, roots))):
-        if not all(record and "store" in record for record in records):
+        stores = [record for record in records if record and "store" in record]
+        if len(stores) < len(roots):
             raise InputError(f"{path} is the output of a run. Give the documents themselves.")
-        return [StoreSource(root, path) for root in roots]
+        return [StoreSource(root, path, store) for root, store in zip(roots, stores, strict=True)]
     seen = [file for root in roots for file in data_files(root, partitions=False)]
     if not seen:
         return [EmptySource(roots[0], path)]
-    return [
-        ParquetSource(roots, path, where, seen)
-        if _is_parquet(seen)
-        else FileSource(roots, path, where)
-    ]
+    top = roots[0].uri if len(roots) == 1 else common_folder(roots)
+    if _is_parquet([each for each in seen if not is_in_tool_folder(each.uri.removeprefix(top))]):
+        return [ParquetSource(roots, path, where, seen)]
+    return [FileSource(roots, path, where)]
 
 
 def _is_parquet(files: list[Entry]) -> bool:
@@ -125,7 +145,7 @@ def spread(
         lumpy = count < busy
     else:
         busy = max(1, min(session.cores, size // _LEAST_TASK_BYTES))
-        count = busy * math.ceil(size / _TASK_BYTES / busy)
+        count = busy * math.ceil(size / TASK_BYTES / busy)
         lumpy = widest > _TOLERATED_SKEW * size / busy
     count = max(count, busy)
     frame = frame.repartition(count, *frame.columns[:2]) if lumpy else frame.coalesce(count)

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -149,8 +149,8 @@ class Location(ABC):
 
     @abstractmethod
     @contextmanager
-    def reading(self) -> Iterator[Path]:
-        """This file or folder on the local disk, under the same name."""
+    def reading(self, only: Iterable[str] | None = None) -> Iterator[Path]:
+        """This file or folder on the local disk, under the same name, with at least `only`."""
 
     @abstractmethod
     @contextmanager
@@ -170,7 +170,10 @@ class _Local(Location):
         return _local_entry(self.path) if self.path.exists() else None
 
     def children(self) -> list[Entry]:
-        return sorted(filter(None, map(_local_entry, self.path.iterdir())))
+        """Without the links that lead back up, which a walk would follow for ever."""
+        above = {folder.resolve() for folder in (self.path, *self.path.parents)}
+        paths = (p for p in self.path.iterdir() if not (p.is_symlink() and p.resolve() in above))
+        return sorted(filter(None, map(_local_entry, paths)))
 
     def matches(self) -> list[Entry]:
         return sorted(filter(None, (_local_entry(Path(path)) for path in glob(str(self)))))  # noqa: PTH207
@@ -198,7 +201,7 @@ class _Local(Location):
         return True
 
     @contextmanager
-    def reading(self) -> Iterator[Path]:
+    def reading(self, only: Iterable[str] | None = None) -> Iterator[Path]:
         yield self.path
 
     @contextmanager
@@ -269,22 +272,26 @@ class _Hadoop(Location):
         return True
 
     @contextmanager
-    def reading(self) -> Iterator[Path]:
-        with self._local_twin() as (path, twin):
-            self.system.copyToLocalFile(False, self.path, twin, True)
+    def reading(self, only: Iterable[str] | None = None) -> Iterator[Path]:
+        with self._local_twin() as path:
+            parts = [(self, path)] if only is None else [(self / n, path / n) for n in only]
+            for part, local in parts:
+                self.system.copyToLocalFile(False, part.path, self._local(local), True)
             yield path
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
-        with self._local_twin() as (path, twin):
+        with self._local_twin() as path:
             yield path
-            self.system.copyFromLocalFile(False, True, twin, self.path)
+            self.system.copyFromLocalFile(False, True, self._local(path), self.path)
 
     @contextmanager
-    def _local_twin(self) -> Iterator[tuple[Path, Any]]:
+    def _local_twin(self) -> Iterator[Path]:
         with TemporaryDirectory(prefix="pulib-") as folder:
-            path = Path(folder, self.name)
-            yield path, self._package.Path(f"file:{path}")
+            yield Path(folder, self.name)
+
+    def _local(self, path: Path) -> Any:
+        return self._package.Path(f"file:{path}")
 
 
 def _hadoop_entry(status: Any) -> Entry:

@@ -19,6 +19,7 @@ from typing import Any
 from py4j.protocol import Py4JError
 
 from pulib.errors import InputError, PulibError
+from pulib.formats.folder import is_litter
 from pulib.spark.locations import Location
 
 RECORD = "run.json"
@@ -26,7 +27,6 @@ _PREFIX = ".pulib-"
 _STAGING = re.compile(re.escape(_PREFIX) + "[0-9a-f]{32}")
 _HEARTBEAT_SECONDS = 20
 _STALE_MS = 10 * 60 * 1000
-_LITTER = (".crc", ".DS_Store", "Thumbs.db")
 
 
 class Staging:
@@ -159,7 +159,7 @@ def refuse_foreign_files(output: Location, record: dict[str, Any]) -> None:
 
 def own_files(folder: Location) -> list[str]:
     paths = (file.uri.removeprefix(folder.uri).lstrip("/") for file in folder.walk())
-    return [path for path in paths if not path.endswith(_LITTER)]
+    return [path for path in paths if not is_litter(path)]
 
 
 def publish(staging: Staging, output: Location, earlier: dict[str, Any] | None) -> None:

@@ -14,11 +14,12 @@ from pulib.learn.hashing import uniform
 from pulib.learn.review import Draw, Lowest, Plan
 from pulib.model.model import Model
 from pulib.model.verdicts import Judge
-from pulib.spark.dataset import Dataset, checked_texts, id_text
+from pulib.spark.cells import checked_texts, id_text
+from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
 from pulib.text.normalize import normalize
-from pulib.text.recipe import Recipe
+from pulib.text.tokenizer import digest
 
 _KEY = "kept_0"
 
@@ -62,11 +63,11 @@ def search(rows: Partitions, query: re.Pattern[str], size: int, seed: int) -> tu
     return (found[0], found[1].keys.tolist()) if found else (0, [])
 
 
-def fetch(rows: Partitions, keys: Collection[int], recipe: Recipe) -> dict[int, Text]:
+def fetch(rows: Partitions, keys: Collection[int]) -> dict[int, Text]:
     """The text of each key, with the least of the ids that it has."""
 
     def texts(batches: Batches) -> Iterator[dict[int, Text]]:
-        return ({key: text} for batch in batches for key, text in _texts(batch, recipe))
+        return ({key: text} for batch in batches for key, text in _texts(batch))
 
     def merge(left: dict[int, Text], right: dict[int, Text]) -> dict[int, Text]:
         left.update({key: min(text, left.get(key, text)) for key, text in right.items()})
@@ -78,9 +79,9 @@ def fetch(rows: Partitions, keys: Collection[int], recipe: Recipe) -> dict[int, 
     return replace(rows, frame=wanted).reduce(texts, merge)
 
 
-def _texts(batch: pa.RecordBatch, recipe: Recipe) -> Iterator[tuple[int, Text]]:
+def _texts(batch: pa.RecordBatch) -> Iterator[tuple[int, Text]]:
     texts = batch["text"].to_pylist()
-    digests = recipe.tokenizer().count(texts).digests.tolist()
+    digests = [digest(normalize(text)) for text in texts]
     ids = id_text(batch["id"]).fill_null("").to_pylist()
     starts = [text[: 2 * MOST_CHARACTERS + 1] for text in texts]
     return zip(batch[_KEY].to_pylist(), map(Text, ids, starts, digests), strict=True)

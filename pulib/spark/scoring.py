@@ -15,6 +15,7 @@ from pyspark.sql.types import (
     StringType,
 )
 
+from pulib.learn.linear import PARTS
 from pulib.model.model import Model
 from pulib.model.tally import Tally
 from pulib.model.verdicts import Judge
@@ -32,7 +33,7 @@ _VERDICTS: dict[str, DataType] = {
     "example": BooleanType(),
     "terms": ArrayType(StringType()),
 }
-OUTPUT_COLUMNS = ("id", *_VERDICTS, "d_hard", "d_soft")
+OUTPUT_COLUMNS = ("id", *_VERDICTS, *PARTS)
 
 
 def write_scores(dataset: Dataset, model: Model, folder: Location, only_positive: bool) -> Tally:
@@ -94,8 +95,6 @@ def _score(
     for documents in blocks:
         verdicts = judge(documents.counted)
         tally(Tally.of(judge, documents, verdicts, id_limit))
-        rows = documents.rows
-        kept = {name: rows[name] for name in rows.column_names if name.startswith("kept_")}
         for columns in judge.columns(verdicts):
-            table = pa.table({"id": rows["id"], **columns, **kept})
+            table = pa.table({"id": documents.rows["id"], **columns, **documents.kept})
             yield from (table.filter(table["positive"]) if only_positive else table).to_batches()

@@ -20,7 +20,8 @@ from pulib.model.census import Additive, Census, IdSample
 from pulib.model.extraction import Extraction, Extractor
 from pulib.model.sentences import SentenceModel
 from pulib.model.tally import SHOWN, Highlight, Highlights
-from pulib.spark.dataset import Dataset, checked_texts
+from pulib.spark.cells import checked_texts
+from pulib.spark.dataset import Dataset
 from pulib.spark.locations import Location
 from pulib.spark.output import write_parquet
 from pulib.spark.passes import Batches
@@ -88,8 +89,7 @@ def _size(batch: pa.RecordBatch) -> int:
 
 
 def _tally(rows: pa.Table, found: Extraction, id_limit: int) -> SentenceTally:
-    hashes = rows["id_hash"].to_numpy().view(np.uint64)
-    ids = IdSample(hashes, share=id_limit)
+    ids = IdSample.of(rows, id_limit)
     census = Census(len(rows), len(rows) - len(np.unique(found.documents)), ids)
     roles = [_role_tally(rows["id"], found.documents, each) for each in found.roles.values()]
     foreign = len(np.unique(found.documents[found.foreign]))

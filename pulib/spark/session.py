@@ -1,4 +1,4 @@
-"""Start Spark. Only this module touches `sparkContext` and the JVM, which Spark Connect lacks."""
+"""Start Spark. `sparkContext` and the JVM, which Spark Connect lacks, are reached from here."""
 
 import logging
 import os

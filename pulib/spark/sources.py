@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import Any
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
@@ -78,9 +79,9 @@ class TableSource(Source):
 class StoreSource(Source):
     """A token store. `TokenStore` opens it, for the commands that need no text."""
 
-    def __init__(self, location: Location, name: str) -> None:
+    def __init__(self, location: Location, name: str, record: dict[str, Any]) -> None:
         self.name, self.roots, self.skipped = name, [location], []
-        self.files = data_files(location)
+        self.files, self.record = data_files(location), record
 
     def read(self, request: Request) -> Rows:
         raise InputError(

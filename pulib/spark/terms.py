@@ -1,7 +1,7 @@
 """The term table: each term's sums over the training documents, as a distributed aggregation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -59,7 +59,7 @@ class TermTable:
     def chi2(self, examples: dict[str, TermCounts], totals: TermStatistics) -> DataFrame:
         """One row for each topic and term, given each topic's examples."""
         in_examples = {topic: counted.sums() for topic, counted in examples.items()}
-        terms = Partitions(self.sums.session, self.sums.frame.where(F.col("term") != _TOTALS), 0)
+        terms = replace(self.sums, frame=self.sums.frame.where(F.col("term") != _TOTALS))
         return terms.map(partial(_chi2, in_examples, totals), _CHI2).frame
 
 

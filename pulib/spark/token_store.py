@@ -10,18 +10,18 @@ from pyspark.sql.types import StructType
 
 from pulib import __version__, formats
 from pulib.errors import InputError
+from pulib.formats.columns import fold
 from pulib.model.census import Census
 from pulib.spark.dataset import Blocks, Dataset
-from pulib.spark.inputs import Input
+from pulib.spark.inputs import TASK_BYTES, Input
 from pulib.spark.locations import Location, literal
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
-from pulib.spark.publishing import read_record
+from pulib.spark.sources import StoreSource
 from pulib.text.recipe import Recipe
 
 FORMAT = 1
 _BLOCKS = "blocks"
-_TASK_BYTES = 64_000_000
 # One row is megabytes, so the writer must weigh its buffer after each.
 _WRITER_OPTIONS = {
     "parquet.block.size": "8000000",
@@ -55,15 +55,16 @@ class TokenStore:
     source: Input
     recipe: Recipe
     columns: StructType
+    id_columns: set[str]  # Where its ids came from.
 
     @staticmethod
     def at(source: Input) -> "TokenStore | None":
         """None if the input is text."""
-        stores = [(read_record(root) or {}).get("store") for root in source.roots]
-        if not any(stores):
+        records = [each.record for each in source.sources if isinstance(each, StoreSource)]
+        if not records:
             return None
-        facts = stores[0]
-        if facts is None or any(other != facts for other in stores):
+        facts = records[0]["store"]
+        if [record["store"] for record in records] != [facts] * len(source.sources):
             raise InputError(
                 f"{source.name} are not all token stores with the same settings and columns. "
                 "Tokenize them alike."
@@ -77,12 +78,22 @@ class TokenStore:
             raise InputError(
                 f"--where cannot filter the token store {source.name}. Give it to `pulib tokenize`."
             )
-        return TokenStore(
-            source, Recipe.from_json(facts["tokenizer"]), StructType.fromJson(facts["columns"])
+        recipe, columns = (
+            Recipe.from_json(facts["tokenizer"]),
+            StructType.fromJson(facts["columns"]),
         )
+        id_columns = {fold(record["settings"]["id_column"] or "id") for record in records}
+        return TokenStore(source, recipe, columns, id_columns)
 
-    def dataset(self, recipe: Recipe, kept: Sequence[str], leads: bool) -> Dataset:
+    def dataset(
+        self, recipe: Recipe, id_column: str | None, kept: Sequence[str], leads: bool
+    ) -> Dataset:
         name, session = f"The token store {self.source.name}", self.source.session
+        if id_column and self.id_columns != {fold(id_column)}:
+            raise InputError(
+                f"{name} was made with another --id-column. Leave that option out, or tokenize "
+                f"again with --id-column {id_column}."
+            )
         if differences := self.recipe.differences(recipe):
             raise InputError(
                 f"{name} was made with another {', '.join(differences)}. "
@@ -101,7 +112,7 @@ class TokenStore:
             columns.add(wanted, self.columns[position + 1].dataType)
         paths = [literal((root / _BLOCKS).uri) for root in self.source.roots]
         frame = session.spark.read.schema(DOCUMENTS_SCHEMA).parquet(*paths)
-        count = max(session.cores, math.ceil(self.source.describe()["bytes"] / _TASK_BYTES))
+        count = max(session.cores, math.ceil(self.source.describe()["bytes"] / TASK_BYTES))
         partitions = Partitions(session, frame.coalesce(count), count)
         return Dataset(partitions, partial(_read, positions, leads), columns, recipe)
 

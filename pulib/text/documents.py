@@ -38,6 +38,12 @@ class Documents:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def kept(self) -> dict[str, pa.ChunkedArray]:
+        return {
+            name: self.rows[name] for name in self.rows.column_names if name.startswith("kept_")
+        }
+
     def without_leads(self) -> "Documents":
         rows = self.rows.drop_columns("lead").append_column("lead", pa.repeat("", len(self)))
         return Documents(rows, self.counted)

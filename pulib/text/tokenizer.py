@@ -68,7 +68,7 @@ class Tokenizer:
         terms = words.unique().drop_null().sort()
         codes = pc.index_in(words, terms).fill_null(-1).to_numpy()[encoded.indices.to_numpy()]
         kept = codes >= 0
-        digests = np.fromiter(map(_digest, normalized), np.int64, len(normalized))
+        digests = np.fromiter(map(digest, normalized), np.int64, len(normalized))
         return Tokens(terms, codes[kept], offsets_of_kept(lists.offsets.to_numpy(), kept), digests)
 
     def count(self, texts: Iterable[str | None]) -> TermCounts:
@@ -108,7 +108,7 @@ def batches(texts: Iterable[str | None]) -> Iterator[list[str | None]]:
     yield batch
 
 
-def _digest(normalized: str) -> int:
+def digest(normalized: str) -> int:
     if not normalized:
         return NO_TEXT
     return int.from_bytes(hashlib.sha256(normalized.encode()).digest()[:8], signed=True)

@@ -60,7 +60,7 @@ def test_partitions_do_not_matter_and_spark_agrees_with_memory(
         "kind",
     ]
     pulib(*common, "--unlabeled", data / "corpus.parquet", "--output", tmp_path / "1")
-    monkeypatch.setattr(inputs, "_TASK_BYTES", 10_000)
+    monkeypatch.setattr(inputs, "TASK_BYTES", 10_000)
     monkeypatch.setattr("pulib.spark.passes._FAN_IN", 3)
     pulib(*common, "--unlabeled", tmp_path / "seven", "--output", tmp_path / "7")
 

@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -53,6 +55,23 @@ def test_the_sheet_holds_new_documents_in_no_telling_order(sheet, trained, artic
     assert not rows.example.any()
     assert abs(rows.score.corr(rows.index.to_series())) < 0.25
     assert [path.name for path in sheet.parent.iterdir()] == ["sheet.xlsx"]
+
+
+def test_a_scored_run_is_reviewed_from_any_folder_at_its_own_threshold(
+    pulib, trained, articles, tmp_path, monkeypatch
+):
+    shutil.copytree(trained / "model", tmp_path / "work/model")
+    articles.to_parquet(tmp_path / "work/in.parquet")
+    monkeypatch.chdir(tmp_path / "work")
+    options = ["--where", "id < 600", "--top", 400, "--output", "out"]
+    pulib("score", "--model", "model", "--input", "in.parquet", *options)
+    monkeypatch.chdir(tmp_path)
+    options = ["--audit", 0, "--teach", 20, "--output", "sheet.xlsx"]
+    pulib("review", "--run", "work/out", "--input", "work/in.parquet", *options)
+    ids = table_in(tmp_path / "sheet.xlsx").id.astype(int)
+    places = scores_in(tmp_path / "work/out").set_index("id").score.rank(ascending=False)
+    assert ids.max() < 600
+    assert places[ids].median() > 300
 
 
 def test_answers_stand_and_the_audit_finds_the_truth(sheet, retrained, k0):

@@ -95,6 +95,13 @@ def test_a_retry_is_free_until_the_days_files_or_the_settings_change(score, lake
     assert len(scores_in(out)) == 900
 
 
+@pytest.mark.parametrize("clock", ["CURRENT_DATE", "now()"])
+def test_a_filter_that_reads_the_clock_is_never_already_done(score, lake, tmp_path, clock):
+    where = ["--where", f"id < year({clock})"]
+    score(lake, tmp_path / "out", *where)
+    assert "--overwrite" in score(lake, tmp_path / "out", *where, status=2).err
+
+
 def test_a_result_that_was_tampered_with_is_neither_trusted_nor_deleted(score, data, tmp_path):
     corpus, out = data / "corpus.parquet", tmp_path / "out"
     score(corpus, out)

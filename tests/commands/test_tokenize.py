@@ -38,6 +38,7 @@ def test_a_store_stands_in_for_its_text(pulib, store, trained, data, tmp_path):
     [
         (["--form", "base"], "was made with another --form"),
         (["--dictionary", "unidic-lite"], "was made with another --dictionary"),
+        (["--id-column", "kind"], "was made with another --id-column"),
         (["--keep", "date"], "Tokenize again with --keep date"),
         (["--where", "id > 3"], "cannot filter the token store"),
     ],

@@ -3,7 +3,6 @@ import gzip
 import pytest
 
 from pulib.errors import InputError
-from pulib.formats import FileOptions
 
 TEMPLATES = {"a.csv": "text\r\n%s\r\n", "a.jsonl": '{"text": "%s"}\n', "a.txt": "%s"}
 PACKED = gzip.compress("id,text\n1,東京\n".encode())
@@ -36,12 +35,6 @@ def test_a_bad_byte_far_into_a_file_is_refused_by_its_line(write, read):
     content = b"id,text\n" + "1,東京\n".encode() * 30_000 + b"2,a\xffb\n3,c\n"
     with pytest.raises(InputError, match="line 30002 is not valid utf-8"):
         read(write("a.csv.gz", gzip.compress(content)))
-
-
-@pytest.mark.parametrize("encoding", ["klingon", "base64"])
-def test_an_unknown_encoding_is_refused(encoding):
-    with pytest.raises(InputError, match=f"--encoding '{encoding}' is not a known encoding"):
-        FileOptions(encoding)
 
 
 @pytest.mark.parametrize("name", ["a.csv.gz", "A.CSV.GZ"])

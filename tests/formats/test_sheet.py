@@ -41,6 +41,7 @@ def test_rows_come_back_as_they_were(tmp_path, suffix):
         *(replace(ROW, id=each, topic=each) for each in IDS),
     ]
     assert read(written(tmp_path, suffix, rows)) == rows
+    assert read(tmp_path) == rows
 
 
 @both_formats

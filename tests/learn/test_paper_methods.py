@@ -6,6 +6,8 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
 
+from pulib.errors import InputError
+from pulib.learn import corpus_svm
 from pulib.learn.block import Label
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.methods import learn
@@ -65,6 +67,20 @@ def test_svm_reaches_the_optimum_on_any_budget(budget, cost, weighting):
     assert objective(scorer.weights, scorer.intercepts, ours) == pytest.approx(best, rel=0.01)
 
 
+@pytest.mark.parametrize("choice", [0.001, 0.01])
+def test_svm_reaches_the_optimum_from_draws_of_the_violators(monkeypatch, choice):
+    monkeypatch.setattr(corpus_svm, "_CHOICE", choice)
+    assert np.abs(scores("hard") - reference_hard()).mean() < 0.01
+
+
+def test_pebl_survives_a_draw_that_misses_every_negative(monkeypatch):
+    usual = fit("pebl", strong_terms=20).topics[0]
+    monkeypatch.setattr(corpus_svm, "_CHOICE", 0.0005)
+    drawn = fit("pebl", strong_terms=20).topics[0]
+    assert drawn.rounds[0].negatives == usual.rounds[0].negatives
+    assert drawn.negatives == pytest.approx(usual.negatives, rel=0.02)
+
+
 def test_every_copy_of_a_document_counts():
     rows = np.append(np.arange(len(P)), np.repeat(np.flatnonzero(~P & (TRUTH == 0))[:5], 40))
     vectors = TfidfTransformer(sublinear_tf=True).fit_transform(COUNTS[rows])
@@ -93,6 +109,13 @@ def test_pebl_grows_the_same_negatives_as_a_plain_loop(budget):
     assert [each.negatives for each in rounds] == sizes
     assert [each.added for each in rounds] == np.diff(sizes, prepend=0).tolist()
     np.testing.assert_allclose(result.scorer.score(COUNTS)[:, 0], decisions, atol=0.02)
+
+
+@pytest.mark.parametrize("method", [*METHODS, "auto"])
+def test_a_corpus_of_nothing_but_copies_of_the_examples_is_refused(method):
+    corpus = MemoryCorpus.of(csr_array([[1, 0], [0, 1], [1, 0], [0, 0]]), np.c_[[1, 1, 0, 0]])
+    with pytest.raises(InputError, match="no unlabeled documents"):
+        learn(corpus, MethodSettings(method=method))
 
 
 def test_pebl_uses_fewer_terms_when_every_document_holds_one():

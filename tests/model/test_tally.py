@@ -18,10 +18,16 @@ def test_repeated_ids_are_counted_exactly_within_the_limit(limit, tolerance):
     rng = np.random.default_rng(0)
     ids = rng.integers(2**64, size=50_000, dtype=np.uint64)
     hashes = rng.permutation(np.append(ids, ids[:20_000]))
-    sent = [pickle.dumps(IdSample(part, share=limit)) for part in np.split(hashes, 35)]
+    sent = [pickle.dumps(IdSample((part,), share=limit)) for part in np.split(hashes, 35)]
     sample = reduce(add, map(pickle.loads, sent))
     assert sample.repeats() == pytest.approx(20_000, rel=tolerance)
-    assert len(sample.hashes) <= 35 * limit
+    assert sum(map(len, sample.parts)) <= 35 * limit
+
+
+def test_one_id_on_every_row_is_counted_exactly_and_sent_once():
+    sent = pickle.dumps(IdSample((np.full(10_000, 2**62, np.uint64),), share=100))
+    assert (pickle.loads(sent) + pickle.loads(sent)).repeats() == 19_999
+    assert len(sent) < 1000
 
 
 def test_groups_give_up_on_a_column_of_many_values():

@@ -11,7 +11,6 @@ def topic(**changes):
         "threshold": 0.25,
         "refusal": None,
         "examples": 30,
-        "example_rows": 0,
         "top_terms": {"comet": 0.4, "彗星": 0.2},
         "histogram": {
             "edges": [-1, 0, 0.5, 1],
@@ -67,9 +66,14 @@ def run(command, **changes):
         "pulib": "1.0",
         "command": command,
         "finished": "2027-01-02T03:04:05+00:00",
-        "settings": {"keep": ["source", "month"], "alpha": 0.0, "top": None},
+        "settings": {
+            "unlabeled": ["news.csv"],
+            "keep": ["source", "month"],
+            "alpha": 0.0,
+            "top": None,
+        },
         "versions": {"python": "3.11.7"},
-        "inputs": {"unlabeled": {"paths": ["news.csv"], "where": "year > 2025"}},
+        "inputs": {"unlabeled": {"paths": ["file:/lake/news.csv"], "where": "year > 2025"}},
         "warnings": [],
         "seconds": {"read": 1.5, "train": 4.5},
         "counts": {"documents": 10_000, "empty": 1, "repeated_ids": 0, "skipped_files": 0},
@@ -121,7 +125,7 @@ def everywhere(text):
     filled = topic(top_terms={text: 1}, surest=found, odd_examples=found, kept={text: column})
     common = {
         "warnings": [f"{text}: {text}"],
-        "settings": {"keep": [text], "where": text},
+        "settings": {"unlabeled": [text], "keep": [text], "where": text},
         "inputs": {"unlabeled": {"paths": [text], "where": text}},
     }
     topics = {text: filled, "refused": topic(refusal=text, threshold=None, flagged=0)}

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from pulib.errors import InputError
 from pulib.formats import FileOptions
-from pulib.spark.dataset import checked_texts
+from pulib.spark.cells import checked_texts
 from pulib.spark.failures import plain_failures
 from pulib.spark.inputs import Input, collect
 from pulib.spark.layout import Layout
@@ -54,6 +54,15 @@ def test_formats_agree(read, tmp_path):
         tmp_path / "a.csv", write(TABLE, tmp_path / "a.parquet"), encoding="cp932"
     ) == sorted(ROWS * 2)
     assert read(tmp_path / "a.jsonl.gz") == read(tmp_path / "a.xlsx") == ROWS
+
+
+def test_links_that_lead_back_and_a_notebooks_copies_are_passed_over(read, tmp_path):
+    folder = write(TABLE, tmp_path / "in/a.csv").parent
+    write(TABLE, tmp_path / "beside.csv")
+    write(TABLE, folder / ".ipynb_checkpoints/a.parquet")
+    (folder / "circle").symlink_to(folder)
+    (folder / "up").symlink_to(tmp_path)
+    assert read(folder) == ROWS
 
 
 def test_brackets_are_no_pattern_but_a_star_is(read, tmp_path):

@@ -75,6 +75,16 @@ def test_files_are_written_listed_read_and_deleted(root, tmp_path, name):
     assert not (root / name).exists()
 
 
+def test_reading_some_files_of_a_remote_folder_copies_no_others(session, lake, tmp_path):
+    for name in ("day=1/a.csv", "day=1/other.csv", "day=2/a.csv"):
+        write(tmp_path / name, name)
+    with Location.of(session, lake).reading(["day=1/a.csv", "day=2/a.csv"]) as path:
+        assert sorted(file.read_text() for file in path.glob("*/*")) == [
+            "day=1/a.csv",
+            "day=2/a.csv",
+        ]
+
+
 def test_a_pattern_matches_files(root, tmp_path):
     for name in ("a.csv", "b.csv", "c.txt"):
         write(tmp_path / name)

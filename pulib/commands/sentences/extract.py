@@ -1,9 +1,10 @@
 """`pulib sentences extract`: one streaming pass from documents to sentences and their roles."""
 
 from pulib.commands.console import Console
-from pulib.commands.findings import census_counts, counts_line, highlights
+from pulib.commands.findings import census_counts, highlights
 from pulib.commands.reading import layout_of
 from pulib.commands.run import Record, Run, job
+from pulib.commands.summary import counts_line
 from pulib.errors import QualityGateError
 from pulib.model.sentences import BUILT_IN, SentenceModel
 from pulib.settings.sentence_commands import ExtractSettings

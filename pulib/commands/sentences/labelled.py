@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from pulib.commands.examples import MAX_EXAMPLES, names_in
 from pulib.commands.reading import choose_recipe, layout_of
@@ -17,7 +16,7 @@ from pulib.commands.sentences.votes import Labelled, Vote, count_votes
 from pulib.errors import InputError
 from pulib.model.sentences import Prose
 from pulib.settings.sentence_commands import LabelledSettings
-from pulib.spark.dataset import checked_texts
+from pulib.spark.cells import checked_table
 from pulib.spark.inputs import collect
 from pulib.spark.sources import ROW
 from pulib.text.recipe import Recipe
@@ -92,8 +91,7 @@ def _read_rows(run: Run, settings: LabelledSettings) -> list[Row]:
     table = collect(source.read(layout, run.scratch), MAX_EXAMPLES, source.name)
     if table is None:
         raise InputError(f"{source.name} has no rows. Give it labelled sentences.")
-    table = pa.Table.from_batches(checked_texts(iter(table.to_batches())))
-    rows = table.rename_columns(["id", "text", *required, *optional]).to_pylist()
+    rows = checked_table(table).rename_columns(["id", "text", *required, *optional]).to_pylist()
     return [dict.fromkeys(named) | _without_blanks(row) for row in rows]
 
 

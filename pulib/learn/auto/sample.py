@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pulib.errors import InputError
 from pulib.learn.auto.copies import near_copies
 from pulib.learn.auto.space import sharpened_idf
 from pulib.learn.block import Block, Label
@@ -30,8 +29,6 @@ class Sample:
 
     @staticmethod
     def of(corpus: Corpus, seed: int) -> "Sample":
-        if not corpus.unlabeled_count:
-            raise InputError("There are no unlabeled documents, other than copies of the examples.")
         drawn, labelled = _draw(corpus, seed), _bounded(corpus.labelled, seed)
         scale = corpus.unlabeled_count / drawn.copies.sum()
         block = Block.stack([labelled, drawn.block])

@@ -23,10 +23,6 @@ class Features:
     terms: csr_array
     themes: np.ndarray
 
-    @property
-    def width(self) -> int:
-        return self.terms.shape[1] + self.themes.shape[1]
-
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
         split = self.terms.shape[1]
         return self.terms @ weights[:split] + self.themes @ weights[split:]

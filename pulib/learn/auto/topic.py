@@ -33,7 +33,7 @@ class TopicModel:
 class TopicLearner:
     def __init__(self, sample: Sample, features: Features, topic: int, seed: int) -> None:
         self._sample, self._features, self._seed = sample, features, seed
-        self._roles = Roles.of(sample.block.labels[:, topic])
+        self._roles = Roles.of(sample.block, topic)
         self._ranker = Ranker(self._roles, uniform(sample.block.keys, seed + 1))
 
     def learn(self, space: Space) -> TopicModel:

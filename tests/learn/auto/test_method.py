@@ -21,7 +21,7 @@ def learn(counts=COUNTS, labels=LABELS):
 
 
 def flags(fit, counts=COUNTS):
-    return fit.scorer.score(counts) > fit.thresholds
+    return fit.scorer.score(counts) > [topic.threshold for topic in fit.topics]
 
 
 def f1(fit):
@@ -98,7 +98,7 @@ class TestACorpusLargerThanTheSample:
     def test_order_and_partitioning_change_nothing(self):
         one, other = (auto(in_blocks(COUNTS, LABELS, n, seed=n), SETTINGS) for n in (1, 7))
         np.testing.assert_array_equal(one.scorer.score(COUNTS), other.scorer.score(COUNTS))
-        assert one.thresholds == other.thresholds
+        assert one.topics[0].threshold == other.topics[0].threshold
 
     def test_copies_count_but_do_not_crowd_the_sample(self):
         fit = learn(vstack([COUNTS] * 10, format="csr"), np.tile(LABELS, (10, 1)))
@@ -164,11 +164,6 @@ def test_taught_positives_widen_a_topic(fit):
 def test_four_distinct_examples_are_too_few():
     with pytest.raises(InputError, match="Too few distinct examples: 4"):
         with_examples(COUNTS[np.flatnonzero(LABELS)[[0, 1, 2, 3, 3, 3]]])
-
-
-def test_a_corpus_of_examples_alone_is_refused():
-    with pytest.raises(InputError, match="no unlabeled documents"):
-        learn(COUNTS[:9], np.ones((9, 1)))
 
 
 @pytest.mark.filterwarnings("error")
