@@ -11,6 +11,7 @@ import numpy as np
 # Unicode's first two planes hold every control character, mark and symbol that matters here.
 _TABULATED = 0x20000
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+_SPACES = re.compile("  +")
 _CLAUSE = re.compile("[^ 、。]*[ 、。]?")  # Nothing composes with these three.
 
 
@@ -23,7 +24,7 @@ def normalize(text: str) -> str:
     # NFKC is slow on Japanese unless its quick check passes, which after folding it mostly does.
     if not unicodedata.is_normalized("NFKC", text):
         text = "".join([unicodedata.normalize("NFKC", piece) for piece in _CLAUSE.findall(text)])
-    return " ".join(text.lower().split())
+    return _SPACES.sub(" ", text.lower()).strip()
 
 
 def keep_words(text: str) -> str:
@@ -36,7 +37,11 @@ def keep_words(text: str) -> str:
 
 
 def _fold(character: str) -> str:
-    if character in _INVISIBLE or unicodedata.category(character) in ("Cc", "Cs"):
+    if (
+        character.isspace()
+        or character in _INVISIBLE
+        or unicodedata.category(character) in ("Cc", "Cs")
+    ):
         return " "
     folded = unicodedata.normalize("NFKC", character)
     return folded if len(folded) == 1 else character
