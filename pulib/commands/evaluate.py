@@ -1,6 +1,7 @@
 """`pulib evaluate`: the paper's experiment, on any labelled corpus."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +14,7 @@ from pulib.commands.run import Record, Run, job
 from pulib.commands.summary import counts_line
 from pulib.errors import InputError
 from pulib.learn.evaluation import Measures, Task, Trial, few_example_tasks, paper_tasks
+from pulib.learn.hard_soft import hard_soft_by_n
 from pulib.settings.evaluate import EvaluateSettings
 from pulib.settings.learning import MethodSettings, PaperSettings
 
@@ -65,7 +67,7 @@ def evaluate(run: Run, settings: EvaluateSettings) -> Record:
     counts, trials = sample.counted.counts, {}
     for method in settings.method:
         with run.stage(method):
-            trials[method] = _trials(counts, tasks, settings, method=method)
+            trials[method] = _trials(counts, tasks, settings, method)
     sweeps: Record = {"alpha": [], "soft_negatives": []}
     if "hard-soft" in trials:
         with run.stage("sweeps"):
@@ -109,27 +111,26 @@ def _tasks(truth: np.ndarray, settings: EvaluateSettings) -> tuple[str, list[Tas
 
 
 def _trials(
-    counts: csr_array, tasks: list[Task], settings: PaperSettings, **changes: object
+    counts: csr_array, tasks: list[Task], settings: PaperSettings, method: str
 ) -> list[Trial]:
-    chosen = MethodSettings.parse(dict(PaperSettings.of(settings)) | changes)
+    chosen = MethodSettings.parse(dict(PaperSettings.of(settings)) | {"method": method})
     return [Trial.run(counts, task, chosen) for task in tasks]
 
 
 def _sweeps(
     counts: csr_array, tasks: list[Task], settings: PaperSettings, trials: list[Trial]
 ) -> Record:
-    def point(value: float, measures: list[Measures]) -> Record:
+    def point(value: float, measures: Sequence[Measures]) -> Record:
         return {"value": value, **Measures.over(measures)._asdict()}
 
-    by_n = {
-        n: _trials(counts, tasks, settings, method="hard-soft", soft_negatives=n)
-        for n in _SOFT_NEGATIVES
-    }
+    def by_n(task: Task) -> list[Measures]:
+        corpus, test = task.split(counts)
+        fits = hard_soft_by_n(corpus, settings, _SOFT_NEGATIVES)
+        return [Trial.of(fit, test, task).measures() for fit in fits]
+
     return {
         "alpha": [point(alpha, [trial.measures(alpha) for trial in trials]) for alpha in _ALPHAS],
-        "soft_negatives": [
-            point(n, [trial.measures() for trial in each]) for n, each in by_n.items()
-        ],
+        "soft_negatives": list(map(point, _SOFT_NEGATIVES, zip(*map(by_n, tasks), strict=True))),
     }
 
 

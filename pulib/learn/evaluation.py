@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pulib.learn.corpus import MemoryCorpus
-from pulib.learn.fit import TopicFit
+from pulib.learn.fit import Fit, TopicFit
 from pulib.learn.methods import learn
 from pulib.settings.learning import MethodSettings
 
@@ -21,6 +21,13 @@ class Task:
     examples: np.ndarray
     test: np.ndarray
     truth: np.ndarray  # For each test row.
+
+    def split(self, counts: csr_array) -> tuple[MemoryCorpus, csr_array]:
+        """The corpus to learn from, and the test documents, which add no term to it."""
+        train = counts[self.train]
+        seen = np.flatnonzero(np.bincount(train.indices))
+        labels = np.isin(self.train, self.examples)[:, None]
+        return MemoryCorpus.of(train[:, seen], labels), counts[self.test][:, seen]
 
 
 class Measures(NamedTuple):
@@ -55,11 +62,13 @@ class Trial:
     truth: np.ndarray
 
     @staticmethod
+    def of(fit: Fit, test: csr_array, task: Task) -> "Trial":
+        return Trial(fit.topics[0], fit.scorer.score(test)[:, 0], task.truth)
+
+    @staticmethod
     def run(counts: csr_array, task: Task, settings: MethodSettings) -> "Trial":
-        seen = counts[:, np.unique(counts[task.train].indices)]  # No test document adds a term.
-        labels = np.isin(task.train, task.examples)[:, None]
-        fit = learn(MemoryCorpus.of(seen[task.train], labels), settings)
-        return Trial(fit.topics[0], fit.scorer.score(seen[task.test])[:, 0], task.truth)
+        corpus, test = task.split(counts)
+        return Trial.of(learn(corpus, settings), test, task)
 
     def measures(self, threshold: float | None = None) -> Measures:
         found = self.scores > (self.fit.threshold if threshold is None else threshold)

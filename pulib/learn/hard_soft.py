@@ -41,6 +41,13 @@ def mixture(corpus: Corpus, settings: PaperSettings) -> Fit:
     return hard_soft(corpus, settings, scales=(0.5, 1, 2, 4))
 
 
+def hard_soft_by_n(corpus: Corpus, settings: PaperSettings, sizes: Sequence[int]) -> list[Fit]:
+    """Hard+Soft for each N. Hard does not depend on N, so it is fitted once."""
+    trainer = SvmTrainer(corpus, settings)
+    d_hard = _hard(trainer)
+    return [_sum_above_alpha(trainer, settings, d_hard, _soft(trainer, d_hard, [n])) for n in sizes]
+
+
 def _hard(trainer: SvmTrainer) -> Svms:
     return trainer.fit(_all_unlabeled_are_negative)
 
