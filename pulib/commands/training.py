@@ -15,7 +15,7 @@ from pulib.learn.methods import learn
 from pulib.model.model import Model, Topic
 from pulib.model.tally import Tally
 from pulib.settings.learning import MethodSettings
-from pulib.spark.corpus import training_corpus
+from pulib.spark.corpus import SparkCorpus
 from pulib.spark.dataset import Dataset
 from pulib.spark.terms import TermTable
 
@@ -48,14 +48,9 @@ def train(
     with stage("tokenize"):
         vocabulary, terms = TermTable.of(corpus, labelled).vocabulary(max_terms)
     refuse_empty(terms, examples)
-    with (
-        stage("train"),
-        training_corpus(corpus, labelled, examples.labels, vocabulary, terms) as data,
-    ):
-        try:
-            fit = learn(data, settings)
-        except TooFewExamplesError as error:
-            raise InputError(f"{examples.topics[error.args[0]]}: {error}") from None
+    with stage("train"):
+        data = SparkCorpus.of(corpus, labelled, examples.labels, vocabulary, terms)
+        fit = _learn(data, settings, examples.topics)
     if all(topic.refusal for topic in fit.topics):
         raise QualityGateError(f"Nothing is published. {fit.topics[0].refusal}")
     scores = fit.scorer.score(labelled.encode(vocabulary))
@@ -73,6 +68,15 @@ def train(
     ]
     model = Model(settings.method, corpus.recipe, vocabulary, fit.scorer, topics, corpus.types)
     return Training(model, fit, terms)
+
+
+def _learn(corpus: SparkCorpus, settings: MethodSettings, topics: list[str]) -> Fit:
+    # auto's two passes would not repay a second cache.
+    with corpus.encoded_once(settings.method != "auto") as encoded:
+        try:
+            return learn(encoded, settings)
+        except TooFewExamplesError as error:
+            raise InputError(f"{topics[error.args[0]]}: {error}") from None
 
 
 def refuse_empty(terms: TermStatistics, examples: Examples) -> None:

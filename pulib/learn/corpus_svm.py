@@ -25,6 +25,7 @@ from pulib.settings.learning import PaperSettings
 Signs = Callable[[Block, csr_array], np.ndarray]
 
 _GAP = 1e-3  # The objective ends within this share of its minimum.
+_LAST_STEP = 0.05  # From this near, one fit with all the violators comes well within the gap.
 _NEAR_MARGIN = 1.02  # Documents just outside the margin are kept too: they often move in.
 _FIRST_STEP = 10_000
 _CHOICE = 100  # A pass picks its violators from a draw of at most this many times their number.
@@ -48,10 +49,15 @@ class _WorkingSet:
 
 
 class SvmTrainer:
-    """Each fit starts where the last one ended, so a later fit may only add negatives."""
+    """Each fit starts where the last one ended, so a later fit may only add negatives.
 
-    def __init__(self, corpus: Corpus, settings: PaperSettings) -> None:
+    `in_rounds` promises another fit after each that has more negatives than the one before. Such
+    a fit saves the pass that would only confirm its last step.
+    """
+
+    def __init__(self, corpus: Corpus, settings: PaperSettings, in_rounds: bool = False) -> None:
         self.corpus = corpus
+        self._in_rounds, self._negatives = in_rounds, 0
         self.cost = settings.cost
         terms = corpus.terms
         self.idf = inverse_document_frequency(terms) if settings.weighting == "tfidf" else None
@@ -71,17 +77,22 @@ class SvmTrainer:
             draw = partial(_draw, _CHOICE * step / np.maximum(expected, 1), self.corpus.passes)
             survey = partial(_survey, self.idf, signs, self._planes(), held, step, draw)
             negatives, losses, expected, violators = self.corpus.scan_all(survey)
-            settled = map(self._is_settled, self._sets, losses)
-            unsettled = np.flatnonzero((negatives > 0) & ~np.fromiter(settled, bool))
+            unsettled = np.flatnonzero((negatives > 0) & self._off_by(_GAP, losses))
             if any(len(self._sets[topic].block) >= self._capacity for topic in unsettled):
                 self._descend(signs)
-            elif len(unsettled):
-                for topic in unsettled:
-                    # If the draw missed them all, the next one knows how few to expect.
-                    if len(violators[topic].block) or not expected[topic]:
-                        self._refit(self._sets[topic], violators[topic], known_signs[:, topic])
-                continue
-            return Svms(self._planes(), negatives)
+                break
+            grew = self._in_rounds and negatives.sum() > self._negatives
+            far = self._off_by(_LAST_STEP, losses) | (
+                expected > [v.copies.sum() for v in violators]
+            )
+            for topic in unsettled:
+                # If the draw missed them all, the next one knows how few to expect.
+                if len(violators[topic].block) or not expected[topic]:
+                    self._refit(self._sets[topic], violators[topic], known_signs[:, topic])
+            if not len(unsettled) or (grew and not far[unsettled].any()):
+                break
+        self._negatives = negatives.sum()
+        return Svms(self._planes(), negatives)
 
     def fit_in_memory(self, signs: np.ndarray, negatives: Block, copies: np.ndarray) -> np.ndarray:
         """The plane for the labelled documents with these `signs`, and some more negatives."""
@@ -98,8 +109,14 @@ class SvmTrainer:
         largest = max(len(each.block) for each in self._sets)
         return max(1, min(max(largest, _FIRST_STEP), self._capacity // 4))
 
-    def _is_settled(self, working: _WorkingSet, loss: float) -> bool:
-        return objective(working.plane, loss, self.cost) <= working.minimum * (1 + _GAP)
+    def _off_by(self, share: float, losses: np.ndarray) -> np.ndarray:
+        """For each topic: may its objective be more than this share above the minimum?"""
+        return np.array(
+            [
+                objective(working.plane, loss, self.cost) > working.minimum * (1 + share)
+                for working, loss in zip(self._sets, losses, strict=True)
+            ]
+        )
 
     def _refit(self, working: _WorkingSet, violators: Shortlist, signs: np.ndarray) -> None:
         block = Block.stack([working.block, violators.block])

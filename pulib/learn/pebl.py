@@ -33,7 +33,7 @@ class Negatives:
 
 
 def pebl(corpus: Corpus, settings: PaperSettings) -> Fit:
-    trainer, log = SvmTrainer(corpus, settings), _Log(corpus)
+    trainer, log = SvmTrainer(corpus, settings, in_rounds=True), _Log(corpus)
     # Steps 1 and 2: N₁ is the documents with none of the top X terms. Fit P against it.
     negatives, svms, warnings = _first_round(trainer, settings.strong_terms)
     while log.grew(svms.negatives):

@@ -14,33 +14,55 @@ from pulib.spark.packing import BLOCK_SCHEMA, pack_block, unpack_blocks
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.vocabulary import TermCounts
 
+Read = Callable[[Batches], Iterator[Block]]
+
 
 class SparkCorpus(Corpus):
-    def __init__(self, labelled: Block, terms: TermStatistics, encoded: Partitions) -> None:
+    def __init__(
+        self, labelled: Block, terms: TermStatistics, partitions: Partitions, read: Read
+    ) -> None:
         super().__init__(labelled, terms)
-        self._encoded = encoded
+        self._partitions, self._read = partitions, read
 
     def _scan(self, summarize: Callable[[Block], Summary]) -> Summary:
-        shape = (len(self.terms.occurrences), self.topics)
-        return self._encoded.reduce(lambda batches: map(summarize, unpack_blocks(batches, *shape)))
+        read = self._read
+        return self._partitions.reduce(lambda batches: map(summarize, read(batches)))
+
+    @staticmethod
+    def of(
+        dataset: Dataset,
+        labelled: TermCounts,
+        labels: np.ndarray,
+        vocabulary: pa.StringArray,
+        terms: TermStatistics,
+    ) -> "SparkCorpus":
+        """The corpus over `vocabulary`. Each pass encodes the dataset again."""
+        counts = dataset.counts_only()
+        read = partial(_encode, counts.read, vocabulary, labelled.digests, labels.shape[1])
+        known = Block.labelled(labelled.encode(vocabulary), labels)
+        return SparkCorpus(known, terms, counts.partitions, read)
+
+    @contextmanager
+    def encoded_once(self, needed: bool) -> Iterator["SparkCorpus"]:
+        """The same corpus, ready for many passes."""
+        if not needed:
+            yield self
+            return
+        read = self._read
+        packed = self._partitions.map(lambda batches: map(pack_block, read(batches)), BLOCK_SCHEMA)
+        unpack = partial(unpack_blocks, terms=len(self.terms.occurrences), topics=self.topics)
+        with packed.persisted():
+            yield SparkCorpus(self.labelled, self.terms, packed, unpack)
 
 
-@contextmanager
-def training_corpus(
-    dataset: Dataset,
-    labelled: TermCounts,
-    labels: np.ndarray,
+def _encode(
+    read: Callable[[Batches], Blocks],
     vocabulary: pa.StringArray,
-    terms: TermStatistics,
-) -> Iterator[SparkCorpus]:
-    """The corpus over `vocabulary`, persisted for as long as the context lasts."""
-    encode = partial(_encode, vocabulary, labelled.digests)
-    with dataset.counts_only().map(encode, BLOCK_SCHEMA).persisted() as encoded:
-        yield SparkCorpus(Block.labelled(labelled.encode(vocabulary), labels), terms, encoded)
-
-
-def _encode(vocabulary: pa.StringArray, labelled: np.ndarray, blocks: Blocks) -> Batches:
-    for documents in blocks:
+    labelled: np.ndarray,
+    topics: int,
+    batches: Batches,
+) -> Iterator[Block]:
+    for documents in read(batches):
         counts = documents.counted.unlabeled(labelled).encode(vocabulary)
         if counts.shape[0]:
-            yield pack_block(Block.unlabeled(counts, topics=0))
+            yield Block.unlabeled(counts, topics)
