@@ -5,9 +5,11 @@ import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import psutil
+import pyspark
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
@@ -48,6 +50,9 @@ def _gateway(verbose: bool) -> Any:
     conf = SparkConf(loadDefaults=False).setMaster("local[*]")
     conf.set("spark.driver.memory", f"{megabytes}m")
     conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS))
+    # The workers will run this same Python, which has this same PySpark.
+    if "PYSPARK_PYTHON" not in os.environ and Path(pyspark.__file__).is_relative_to(sys.prefix):
+        conf.set("spark.python.daemon.module", "pulib.spark.daemon")
     output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     try:
         return launch_gateway(conf, output)
