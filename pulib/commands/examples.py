@@ -131,9 +131,10 @@ def _read_positives(
 def _flagged(rows: Partitions, column: str) -> Partitions:
     """The rows whose first kept column says yes, without that column."""
     flag = F.col("kept_0").cast("string")
-    spellings = rows.frame.select(flag).distinct().limit(_MAX_FLAG_SPELLINGS).collect()
+    distinct = rows.session.collect(rows.frame.select(flag).distinct().limit(_MAX_FLAG_SPELLINGS))
+    spellings = [value for batch in distinct for value in batch.column(0).to_pylist()]
     try:
-        yes = [value for (value,) in spellings if value != "NaN" and parse_answer(value)]
+        yes = [value for value in spellings if value != "NaN" and parse_answer(value)]
     except ValueError as error:
         raise InputError(f"{column} must hold yes, no or nothing: {error}") from None
     return replace(rows, frame=rows.frame.where(flag.isin(yes)).drop("kept_0"))

@@ -1,6 +1,6 @@
 """`pulib terms`: every term's χ² between the examples and the corpus."""
 
-from operator import attrgetter
+from operator import itemgetter
 
 from pyspark.sql import Window
 from pyspark.sql import functions as F
@@ -55,8 +55,8 @@ def terms(run: Run, settings: TermsSettings) -> Record:
 def _most_typical(run: Run, folder: Location, topics: list[str]) -> Record:
     typical = run.session.spark.read.parquet(literal(folder.uri)).where("direction = 'positive'")
     place = F.row_number().over(Window.partitionBy("topic").orderBy(F.desc("chi2"), "term"))
-    rows = typical.withColumn("place", place).where(F.col("place") <= _SHOWN).collect()
+    batches = run.session.collect(typical.withColumn("place", place).where(f"place <= {_SHOWN}"))
     found: Record = {name: {"top_terms": {}} for name in topics}
-    for row in sorted(rows, key=attrgetter("place")):
-        found[row.topic]["top_terms"][row.term] = row.chi2
+    for row in sorted((r for batch in batches for r in batch.to_pylist()), key=itemgetter("place")):
+        found[row["topic"]]["top_terms"][row["term"]] = row["chi2"]
     return found

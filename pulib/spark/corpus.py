@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from pulib.errors import PulibError
 from pulib.learn.block import Block
 from pulib.learn.corpus import Corpus, Summary, TermStatistics
 from pulib.spark.dataset import Blocks, Dataset
@@ -26,7 +27,15 @@ class SparkCorpus(Corpus):
 
     def _scan(self, summarize: Callable[[Block], Summary]) -> Summary:
         read = self._read
-        return self._partitions.reduce(lambda batches: map(summarize, read(batches)))
+        seen, summary = self._partitions.reduce(
+            lambda batches: ((len(block), summarize(block)) for block in read(batches))
+        ) or (0, None)
+        if seen != self.unlabeled_count:
+            raise PulibError(
+                f"A pass saw {seen:,} of the {self.unlabeled_count:,} unlabeled documents. "
+                "If the input changed meanwhile, run the job again."
+            )
+        return summary
 
     @staticmethod
     def of(

@@ -10,7 +10,7 @@ from functools import cache, partial, reduce
 from typing import Any
 
 import pyarrow as pa
-from pyspark import Broadcast, cloudpickle
+from pyspark import Broadcast, StorageLevel, cloudpickle
 from pyspark.sql import DataFrame
 from pyspark.sql.types import StructType
 
@@ -21,6 +21,9 @@ Batches = Iterator[pa.RecordBatch]
 Merge = Callable[[Any, Any], Any]
 
 _FAN_IN = 8  # No process, the driver included, is sent many more summaries than this.
+# A heap that is full of rows of megabytes has no gap left for a summary. So the operating system
+# caches any more than this many tasks' rows.
+_TASKS_ON_HEAP = 4
 _SUMMARIES = "summary binary"
 
 
@@ -48,14 +51,15 @@ class Partitions:
             frame = frame.repartition(count).mapInArrow(
                 partial(_summarize, _load, merge), _SUMMARIES
             )
-        rows = frame.collect()
+        batches = self.session.collect(frame)
         state.destroy()
-        return _merged((pickle.loads(rows.pop().summary) for _ in range(len(rows))), merge)
+        return _merged(_load(batches.pop() for _ in range(len(batches))), merge)
 
     @contextmanager
     def persisted(self) -> Iterator["Partitions"]:
         """Keep the rows in memory or on disk. Those of a lost executor are computed again."""
-        self.frame.persist()
+        small = self.count <= _TASKS_ON_HEAP
+        self.frame.persist(StorageLevel.MEMORY_AND_DISK_DESER if small else StorageLevel.DISK_ONLY)
         try:
             yield self
         finally:

@@ -23,6 +23,7 @@ _DEFAULTS = {
     "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
     "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    "spark.rdd.compress": "false",  # Every pass would unpack the cache again.
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
     "spark.sql.execution.arrow.maxBytesPerBatch": "16m",
@@ -117,7 +118,10 @@ class Session:
         return "".join(copy(file.fileStatus()).toString() for file in files)
 
     def collect(self, frame: DataFrame) -> list[Any]:
-        """The rows as Arrow batches. Spark 3.5 has no `toArrow`, which is built on this."""
+        """The rows as Arrow batches. Spark 3.5 has no `toArrow`, which is built on this.
+
+        `DataFrame.collect` takes a failure of the JVM's sending thread for the end of the rows.
+        """
         return frame._collect_as_arrow()  # type: ignore[operator]
 
     def partitions(self, frame: DataFrame) -> int:
