@@ -27,15 +27,15 @@ class SparkCorpus(Corpus):
 
     def _scan(self, summarize: Callable[[Block], Summary]) -> Summary:
         read = self._read
-        seen, summary = self._partitions.reduce(
+        counted = self._partitions.reduce(
             lambda batches: ((len(block), summarize(block)) for block in read(batches))
-        ) or (0, None)
-        if seen != self.unlabeled_count:
+        )
+        if (seen := counted[0] if counted else 0) != self.unlabeled_count:
             raise PulibError(
                 f"A pass saw {seen:,} of the {self.unlabeled_count:,} unlabeled documents. "
                 "If the input changed meanwhile, run the job again."
             )
-        return summary
+        return counted[1]
 
     @staticmethod
     def of(
