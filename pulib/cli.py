@@ -31,7 +31,7 @@ COMMANDS: dict[str, type[Settings]] = {
     "review": ReviewSettings,
     "sentences train": sentence_commands.TrainSettings,
     "sentences extract": sentence_commands.ExtractSettings,
-    "sentences evaluate": sentence_commands.EvaluateSettings,
+    "sentences evaluate": sentence_commands.SentenceEvaluateSettings,
 }
 GROUPS = {"sentences": "Find the sentences that state a paper's problem."}
 _INTERRUPTED = 130

@@ -21,27 +21,28 @@ from pyspark.ml.util import (
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from pulib.commands.examples import MAX_EXAMPLES, ONLY_TOPIC, Mark
-from pulib.commands.labelling import label_documents
-from pulib.commands.training import train
+from pulib.documents.labelling import label_documents
+from pulib.documents.scoring import score_statistics
+from pulib.documents.training import train
 from pulib.errors import InputError
 from pulib.formats import missing_column
+from pulib.inputs.parquet import quoted
 from pulib.learn.block import Label
 from pulib.model import model as saved
-from pulib.model.verdicts import Judge
+from pulib.model.examples import MAX_EXAMPLES, ONLY_TOPIC, LabelledRow
+from pulib.model.predictions import Predictor
 from pulib.settings.learning import MethodSettings
 from pulib.settings.text import TokenizerSettings, VocabularySettings
 from pulib.spark.cells import checked_table
 from pulib.spark.dataset import Dataset
 from pulib.spark.failures import plain_failures
-from pulib.spark.inputs import collect, spread
-from pulib.spark.locations import Location
-from pulib.spark.parquet import quoted
-from pulib.spark.scoring import tally_only
 from pulib.spark.session import Session
-from pulib.text.recipe import Recipe
+from pulib.spark.spreading import collect, spread
+from pulib.storage.location import Location
+from pulib.storage.paths import locate
+from pulib.text.spec import TokenizerSpec
 
-_VERDICT = "score double, positive boolean, probability double, terms array<string>"
+_PREDICTION = "score double, positive boolean, probability double, terms array<string>"
 
 
 class _Settings(MethodSettings, TokenizerSettings, VocabularySettings):
@@ -79,14 +80,16 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
         chosen = {each.name: self.getOrDefault(each) for each in params if self.isSet(each)}
         settings = _Settings.parse(self.getOrDefault(self.settings) | chosen)
         rows = self._rows(dataset)
-        recipe = Recipe.of(TokenizerSettings.of(settings))
-        text = Dataset.of_text(spread(session, rows), [], recipe, leads=False)
+        tokenizer_spec = TokenizerSpec.of(TokenizerSettings.of(settings))
+        text = Dataset.of_text(spread(session, rows), [], tokenizer_spec, leads=False)
         with plain_failures(), text.tokenized_once() as corpus:
-            examples = label_documents(self._marks(session, dataset), corpus, False, warnings.warn)
+            examples = label_documents(
+                self._labelled_rows(session, dataset), corpus, False, warnings.warn
+            )
             training = train(
                 corpus, examples, settings, settings.max_terms, lambda _: nullcontext()
             )
-            model = training.profiled(training.model, tally_only(corpus, training.model))
+            model = training.profiled(training.model, score_statistics(corpus, training.model))
         for message in training.fit.topics[0].warnings:
             warnings.warn(message, stacklevel=3)
         return self._copyValues(PUModel(model))
@@ -94,7 +97,7 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
     def _rows(self, frame: DataFrame, *more: Column) -> DataFrame:
         return frame.select(F.lit("").alias("id"), self._text(frame).alias("text"), *more)
 
-    def _marks(self, session: Session, frame: DataFrame) -> list[Mark]:
+    def _labelled_rows(self, session: Session, frame: DataFrame) -> list[LabelledRow]:
         name = self.getLabelCol()
         if name not in frame.columns:
             raise missing_column(name, frame.columns, "The DataFrame")
@@ -108,7 +111,7 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
             )
         texts = [row["text"] or "" for row in rows]
         return [
-            Mark(repr(text[:30]), text, ONLY_TOPIC, Label(row["label"]))
+            LabelledRow(repr(text[:30]), text, ONLY_TOPIC, Label(row["label"]))
             for text, row in zip(texts, rows, strict=True)
         ]
 
@@ -128,20 +131,22 @@ class PUModel(Model, _Columns):
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         assert self._model is not None
-        verdict = "pulib_verdict"
-        added = {name: F.col(f"{verdict}.{name}") for name in ("score", "probability", "terms")}
-        added[self.getPredictionCol()] = F.col(f"{verdict}.positive").cast("double")
+        prediction = "pulib_prediction"
+        added = {name: F.col(f"{prediction}.{name}") for name in ("score", "probability", "terms")}
+        added[self.getPredictionCol()] = F.col(f"{prediction}.positive").cast("double")
         if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
             raise InputError(f"The DataFrame already has a column {taken[0]!r}. Rename it.")
-        judge = Session(dataset.sparkSession).broadcast(Judge(self._model))
+        predictor = Session(dataset.sparkSession).broadcast(Predictor(self._model))
 
         def decide(batches: Iterator[pd.Series]) -> Iterator[pd.DataFrame]:
-            return map(partial(_decide, judge), batches)
+            return map(partial(_decide, predictor), batches)
 
         # Marked so, Spark never runs it a second time for a filter on its result.
-        udf = F.pandas_udf(decide, _VERDICT).asNondeterministic()  # type: ignore[call-overload]
+        udf = F.pandas_udf(decide, _PREDICTION).asNondeterministic()  # type: ignore[call-overload]
         return (
-            dataset.withColumn(verdict, udf(self._text(dataset))).withColumns(added).drop(verdict)
+            dataset.withColumn(prediction, udf(self._text(dataset)))
+            .withColumns(added)
+            .drop(prediction)
         )
 
     def write(self) -> DefaultParamsWriter:
@@ -152,9 +157,9 @@ class PUModel(Model, _Columns):
         return _Reader(cls)
 
 
-def _decide(judge: Broadcast, texts: pd.Series) -> pd.DataFrame:
-    counted = judge.value.model.recipe.tokenizer().count(texts)
-    (columns,) = judge.value.columns(judge.value(counted))
+def _decide(predictor: Broadcast, texts: pd.Series) -> pd.DataFrame:
+    counted = predictor.value.model.tokenizer_spec.tokenizer().count(texts)
+    (columns,) = predictor.value.columns(predictor.value(counted))
     return pa.table(columns).select(["score", "positive", "probability", "terms"]).to_pandas()
 
 
@@ -175,4 +180,4 @@ class _Reader(DefaultParamsReader):
 
 def _model_folder(spark: SparkSession, path: str) -> Location:
     """In the format of OUT/model, so that `pulib score` takes it too."""
-    return Location.of(Session(spark), path) / "model"
+    return locate(Session(spark), path) / "model"

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from pulib.learn.sentences.methods import cross_validate, fit_role
-from pulib.model.sentences import BUILT_IN, Prose, SentenceModel
+from pulib.model.sentences import BUILT_IN, SentenceModel, TokenizedSentences
 from pulib.settings.sentences import RoleSettings
 from pulib.settings.text import TokenizerSettings
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 
 PHRASES = 20_000  # The most widespread are kept, so that the models stay small.
 
@@ -34,14 +34,16 @@ def japanese(path: str) -> pd.DataFrame:
 
 
 def build(name: str, rows: pd.DataFrame) -> None:
-    settings, recipe = RoleSettings(), Recipe.of(TokenizerSettings())
-    prose = Prose.of(rows.text, pd.factorize(rows.doc_id)[0], recipe)
-    phrases = prose.vocabulary(settings.method)
-    widespread = np.argsort(-prose.encode(settings.method, phrases).holders, kind="stable")
+    settings, tokenizer_spec = RoleSettings(), TokenizerSpec.of(TokenizerSettings())
+    tokenized = TokenizedSentences.of(rows.text, pd.factorize(rows.doc_id)[0], tokenizer_spec)
+    phrases = tokenized.vocabulary(settings.method)
+    widespread = np.argsort(-tokenized.encode(settings.method, phrases).holders, kind="stable")
     vocabulary = phrases.take(np.sort(widespread[:PHRASES]))
-    sentences, role = prose.encode(settings.method, vocabulary), rows.problem.to_numpy()
+    sentences, role = tokenized.encode(settings.method, vocabulary), rows.problem.to_numpy()
     roles = {"problem": fit_role(sentences, role, settings)}
-    model = SentenceModel(settings.method, recipe, vocabulary, prose.main_languages(), roles)
+    model = SentenceModel(
+        settings.method, tokenizer_spec, vocabulary, tokenized.main_languages(), roles
+    )
     shutil.rmtree(BUILT_IN[name], ignore_errors=True)
     model.save(BUILT_IN[name])
     print(name, cross_validate(sentences, role, settings))

@@ -18,7 +18,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import f1_score
 
 from pulib import TextVectorizer
-from pulib.learn.audit import Measurement, Sample, measure
+from pulib.learn.audit import AuditSample, Measurement, measure
 from pulib.learn.block import Label
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.hashing import content_keys
@@ -85,7 +85,7 @@ class Simulation:
     def measure(self, state: State, audited: list[Pick]) -> Measurement:
         keys, strata, sizes, copies = map(np.array, zip(*audited, strict=True))
         rows = [np.argmax(self.keys == key) for key in keys]
-        sample = Sample.of(strata, sizes, copies, self.truth[rows], state.flagged[rows])
+        sample = AuditSample.of(strata, sizes, copies, self.truth[rows], state.flagged[rows])
         return measure(sample, state.flagged.sum(), (state.labels == Label.UNLABELED).sum())
 
     def f1(self, state: State, rows: np.ndarray) -> float:

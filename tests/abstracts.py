@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pulib.model.sentences import Prose
+from pulib.model.sentences import TokenizedSentences
 from pulib.settings.text import TokenizerSettings
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 
 _PATTERNS = {
     "background": ["The {} of {} is widely used.", "Interest in {} and {} has grown."],
@@ -35,6 +35,8 @@ def columns(rows):
 
 def encoded(texts, documents, method):
     """The sentences as a method sees them, and the name of each column."""
-    prose = Prose.of(texts, np.asarray(documents), Recipe.of(TokenizerSettings()))
-    vocabulary = prose.vocabulary(method)
-    return prose.encode(method, vocabulary), np.array(vocabulary.to_pylist())
+    tokenized = TokenizedSentences.of(
+        texts, np.asarray(documents), TokenizerSpec.of(TokenizerSettings())
+    )
+    vocabulary = tokenized.vocabulary(method)
+    return tokenized.encode(method, vocabulary), np.array(vocabulary.to_pylist())

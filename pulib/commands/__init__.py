@@ -1,1 +1,1 @@
-"""One module for each command: read, learn, write."""
+"""One module for each command, and nothing else."""

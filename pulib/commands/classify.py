@@ -2,52 +2,69 @@
 
 from dataclasses import replace
 
-from pulib.commands.drift import check_drift
-from pulib.commands.examples import read_marks
-from pulib.commands.findings import describe
-from pulib.commands.labelling import label_documents
-from pulib.commands.reading import choose_recipe, open_corpus
-from pulib.commands.reviewed import Answers, Audit
-from pulib.commands.run import Record, Run, job
-from pulib.commands.scrutiny import scrutinize
-from pulib.commands.summary import summarize
-from pulib.commands.thresholds import choose_thresholds
-from pulib.commands.training import train
+from pulib.documents.diagnostics import diagnose
+from pulib.documents.drift import check_drift
+from pulib.documents.examples import read_examples
+from pulib.documents.findings import describe_scores
+from pulib.documents.labelling import label_documents
+from pulib.documents.scoring import OUTPUT_COLUMNS, score_statistics, write_scores
+from pulib.documents.summary import summarize_scores
+from pulib.documents.thresholds import choose_thresholds
+from pulib.documents.training import train
+from pulib.inputs.corpus import choose_tokenizer, open_corpus
+from pulib.inputs.given import Inputs
+from pulib.record.scores import ScoresResult
+from pulib.review.audit import Audit, record_review
+from pulib.review.sheets import read_reviewed, read_searches
+from pulib.runs.job import job
+from pulib.runs.run import Run
 from pulib.settings.commands import ClassifySettings
-from pulib.spark.output import refuse_reserved
-from pulib.spark.scoring import OUTPUT_COLUMNS, tally_only, write_scores
+from pulib.spark.dataset import Dataset
+from pulib.storage.output import refuse_reserved
 
 
-@job("classify", summarize)
-def classify(run: Run, settings: ClassifySettings) -> Record:
+@job("classify", ScoresResult, summarize_scores)
+def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
+    inputs, stage, warn = run.inputs, run.log.stage, run.log.warn
     refuse_reserved(settings.keep, OUTPUT_COLUMNS)
-    with run.stage("read"):
-        recipe = choose_recipe(run, settings, "unlabeled")
-        corpus = open_corpus(run, "unlabeled", settings, recipe)
-        target = (
-            open_corpus(run, "target", settings, recipe, corpus.types) if settings.target else None
+    with stage("read"):
+        corpus, target = _open_corpora(inputs, settings)
+        answers = read_reviewed(inputs.tables.get("reviewed"), settings.reviewed_encoding)
+        known = (
+            read_examples(inputs, settings, read_searches, corpus.kept) + answers.training_rows()
         )
-        answers, targets = Answers.read(run, settings), [target] if target else []
-        marks = read_marks(run, settings, corpus.kept) + answers.marks()
-        examples = label_documents(marks, corpus, settings.snippets, run.warn, targets)
+        targets = [target] if target else []
+        examples = label_documents(known, corpus, settings.snippets, warn, targets)
         audit = Audit.of(answers, examples.topics, [corpus, *targets])
 
     with corpus.tokenized_once() as corpus:
-        training = train(corpus, examples, settings, settings.max_terms, run.stage)
+        training = train(corpus, examples, settings, settings.max_terms, stage)
         passes_twice = bool(settings.top or audit)
-        with run.stage("score"), (target or corpus).tokenized_once(passes_twice) as scored:
-            model = choose_thresholds(training.model, scored, settings, run.warn)
-            measured = audit.measure(model, scored, run.warn) if audit else {}
+        with stage("score"), (target or corpus).tokenized_once(passes_twice) as scored:
+            model = choose_thresholds(training.model, scored, settings, warn)
+            measured = audit.measure(model, scored, warn) if audit else {}
             corrected = audit.correct(model) if audit else model
-            tally = write_scores(scored, corrected, run.folder / "scores", settings.only_positive)
-            model = training.profiled(model, tally_only(corpus, model) if target else tally)
+            folder = run.folder / "scores"
+            statistics = write_scores(scored, corrected, folder, settings.only_positive)
+            model = training.profiled(
+                model, score_statistics(corpus, model) if target else statistics
+            )
 
-    record = describe(run, model, tally, corpus.kept, trained_on=not target)
-    for name, topic in record["topics"].items():
-        topic |= answers.counts(name) | measured.get(name, {})
-    scrutinize(run, replace(training, model=model), examples, corpus.kept, record["topics"])
+    result = describe_scores(model, statistics, corpus.kept, warn, trained_on=not target)
+    record_review(result.topics, answers, measured)
+    diagnose(replace(training, model=model), examples, corpus.kept, result.topics, warn)
     if target:
-        record["drift"] = check_drift(model, tally, settings, run.warn)
-    with (run.folder / "model").writing() as folder:
-        answers.settle(model).save(folder)
-    return record
+        result.drift = check_drift(model, statistics, settings, warn)
+    with (run.folder / "model").writing() as path:
+        answers.settle(model).save(path)
+    return result
+
+
+def _open_corpora(inputs: Inputs, settings: ClassifySettings) -> tuple[Dataset, Dataset | None]:
+    """The corpus to learn from, and the target if there is one."""
+    spec = choose_tokenizer(inputs, settings, "unlabeled")
+    kept, leads = settings.keep, settings.snippets
+    corpus = open_corpus(inputs, "unlabeled", settings, spec, kept, leads)
+    if not settings.target:
+        return corpus, None
+    return corpus, open_corpus(inputs, "target", settings, spec, kept, leads, corpus.types)

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from pulib.commands.classify import classify
-from pulib.commands.console import Console
+from pulib.runs.console import Console
 from pulib.settings.commands import ClassifySettings, DemoSettings
 
 _FINDS, _CHARACTERS = 5, 44
@@ -17,10 +17,10 @@ def demo(settings: DemoSettings) -> None:
         "topic_column": "topic",
         "keep": ["month", "source"],
     }
-    record = classify(ClassifySettings.parse(values | dict(settings)))
-    for name, topic in record["topics"].items():
+    result = classify(ClassifySettings.parse(values | dict(settings)))
+    for name, topic in result.topics.items():
         rows = [
-            (f"{find['score']:.2f}", find["text"][:_CHARACTERS] + "…", " ".join(find["terms"][:3]))
-            for find in topic["surest"][:_FINDS]
+            (f"{find.score:.2f}", find.text[:_CHARACTERS] + "…", " ".join(find.terms[:3]))
+            for find in topic.surest[:_FINDS]
         ]
         Console().table(f"The best finds for {name}", ("score", "text", "terms"), rows)

@@ -1,27 +1,33 @@
 """`pulib score`: one streaming pass over new documents with a trained model."""
 
-from pulib.commands.drift import check_drift
-from pulib.commands.findings import describe
-from pulib.commands.reading import open_corpus
-from pulib.commands.run import Record, Run, job
-from pulib.commands.summary import summarize
-from pulib.commands.thresholds import choose_thresholds
+from pulib.documents.drift import check_drift
+from pulib.documents.findings import describe_scores
+from pulib.documents.scoring import write_scores
+from pulib.documents.summary import summarize_scores
+from pulib.documents.thresholds import choose_thresholds
+from pulib.inputs.corpus import open_corpus
 from pulib.model.model import Model
+from pulib.record.scores import ScoresResult
+from pulib.runs.job import job
+from pulib.runs.run import Run
 from pulib.settings.commands import ScoreSettings
-from pulib.spark.scoring import write_scores
 
 
-@job("score", summarize)
-def score(run: Run, settings: ScoreSettings) -> Record:
-    with run.stage("read"):
-        with run.files["model"].reading() as folder:
+@job("score", ScoresResult, summarize_scores)
+def score(run: Run, settings: ScoreSettings) -> ScoresResult:
+    stage, warn = run.log.stage, run.log.warn
+    with stage("read"):
+        with run.inputs.files["model"].reading() as folder:
             model = Model.load(folder, settings.model)
         settings.check_method(model.method)
-        documents = open_corpus(run, "input", settings, model.recipe, model.column_types)
-
-    with run.stage("score"), documents.tokenized_once(bool(settings.top)) as documents:
-        model = choose_thresholds(model, documents, settings, run.warn)
-        tally = write_scores(documents, model, run.folder / "scores", settings.only_positive)
-
-    drift = check_drift(model, tally, settings, run.warn)
-    return {**describe(run, model, tally, documents.kept, trained_on=False), "drift": drift}
+        spec, types = model.tokenizer_spec, model.column_types
+        documents = open_corpus(
+            run.inputs, "input", settings, spec, settings.keep, settings.snippets, types
+        )
+    with stage("score"), documents.tokenized_once(bool(settings.top)) as documents:
+        model = choose_thresholds(model, documents, settings, warn)
+        statistics = write_scores(documents, model, run.folder / "scores", settings.only_positive)
+    drift = check_drift(model, statistics, settings, warn)
+    result = describe_scores(model, statistics, documents.kept, warn, trained_on=False)
+    result.drift = drift
+    return result

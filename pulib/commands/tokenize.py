@@ -1,25 +1,24 @@
 """`pulib tokenize`: store a corpus as tokens."""
 
-from pulib.commands.console import Console
-from pulib.commands.findings import census_counts
-from pulib.commands.reading import choose_recipe, open_corpus
-from pulib.commands.run import Record, Run, job
-from pulib.commands.summary import counts_line
+from pulib.documents.summary import summarize_tokens
 from pulib.errors import InputError
+from pulib.inputs.corpus import choose_tokenizer, open_corpus
+from pulib.inputs.token_store import write_store
+from pulib.record.tokens import TokenizeResult
+from pulib.runs.counts import census_counts
+from pulib.runs.job import job
+from pulib.runs.run import Run
 from pulib.settings.commands import TokenizeSettings
-from pulib.spark.token_store import write_store
 
 
-def _summarize(console: Console, record: Record) -> None:
-    console.say("", counts_line(record))
-
-
-@job("tokenize", _summarize)
-def tokenize(run: Run, settings: TokenizeSettings) -> Record:
-    with run.stage("read"):
-        corpus = open_corpus(run, "input", settings, choose_recipe(run, settings, "input"))
-    with run.stage("tokenize"):
+@job("tokenize", TokenizeResult, summarize_tokens)
+def tokenize(run: Run, settings: TokenizeSettings) -> TokenizeResult:
+    with run.log.stage("read"):
+        spec = choose_tokenizer(run.inputs, settings, "input")
+        corpus = open_corpus(run.inputs, "input", settings, spec, settings.keep, settings.snippets)
+    with run.log.stage("tokenize"):
         store, census = write_store(corpus, run.folder)
     if census.documents and census.empty == census.documents:
-        raise InputError(f"No row of {run.inputs['input'].name} has any text. Check --text-column.")
-    return {"store": store, "counts": census_counts(run, census)}
+        name = run.inputs.tables["input"].name
+        raise InputError(f"No row of {name} has any text. Check --text-column.")
+    return TokenizeResult(store=store, counts=census_counts(census, run.log.warn))

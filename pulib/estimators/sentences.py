@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from pulib.errors import InputError
 from pulib.estimators.vectorizer import text_list
 from pulib.learn.sentences.methods import fit_role
-from pulib.model.sentences import Prose, SentenceModel, score_role
+from pulib.model.sentences import SentenceModel, TokenizedSentences, score_role
 from pulib.settings.sentences import RoleSettings
 from pulib.settings.text import TokenizerSettings
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 
 _DEFAULT = RoleSettings()
 _ROLE = "positive"
@@ -58,13 +58,16 @@ class SentenceClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Iterable[str | None], y: Any, groups: Iterable[Any] | None = None) -> Self:
         parameters = self.get_params()
         parameters["seed"] = parameters.pop("random_state")
-        settings, recipe = RoleSettings.parse(parameters), Recipe.of(TokenizerSettings())
-        prose, order = _by_document(X, groups, recipe)
+        settings, tokenizer_spec = (
+            RoleSettings.parse(parameters),
+            TokenizerSpec.of(TokenizerSettings()),
+        )
+        tokenized, order = _by_document(X, groups, tokenizer_spec)
         classes, role = _classes(y, len(order))
-        vocabulary = prose.vocabulary(settings.method)
-        scorer = fit_role(prose.encode(settings.method, vocabulary), role[order], settings)
-        languages, roles = prose.main_languages(), {_ROLE: scorer}
-        self.model_ = SentenceModel(settings.method, recipe, vocabulary, languages, roles)
+        vocabulary = tokenized.vocabulary(settings.method)
+        scorer = fit_role(tokenized.encode(settings.method, vocabulary), role[order], settings)
+        languages, roles = tokenized.main_languages(), {_ROLE: scorer}
+        self.model_ = SentenceModel(settings.method, tokenizer_spec, vocabulary, languages, roles)
         self.classes_ = classes
         return self
 
@@ -73,9 +76,9 @@ class SentenceClassifier(ClassifierMixin, BaseEstimator):
     ) -> np.ndarray:
         """The score less the threshold: above 0 for a sentence with the role."""
         check_is_fitted(self)
-        prose, order = _by_document(X, groups, self.model_.recipe)
+        tokenized, order = _by_document(X, groups, self.model_.tokenizer_spec)
         scorer = self.model_.roles[_ROLE]
-        margins = score_role(scorer, self.model_.encode(prose)) - scorer.threshold
+        margins = score_role(scorer, self.model_.encode(tokenized)) - scorer.threshold
         return np.nan_to_num(margins, nan=_NO_WORDS)[order.argsort()]
 
     def predict(self, X: Iterable[str | None], groups: Iterable[Any] | None = None) -> np.ndarray:
@@ -91,8 +94,8 @@ class SentenceClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _by_document(
-    X: Iterable[str | None], groups: Iterable[Any] | None, recipe: Recipe
-) -> tuple[Prose, np.ndarray]:
+    X: Iterable[str | None], groups: Iterable[Any] | None, tokenizer_spec: TokenizerSpec
+) -> tuple[TokenizedSentences, np.ndarray]:
     """Each document's sentences brought together, and where in X each of them was."""
     texts = text_list(X)
     names = pd.Series(range(len(texts)) if groups is None else list(groups), dtype=object)
@@ -100,7 +103,9 @@ def _by_document(
         raise InputError(f"groups must name the document of each of the {len(texts)} sentences.")
     documents = pd.factorize(names)[0]
     order = np.argsort(documents, kind="stable")
-    return Prose.of([texts[row] for row in order], documents[order], recipe), order
+    return TokenizedSentences.of(
+        [texts[row] for row in order], documents[order], tokenizer_spec
+    ), order
 
 
 def _classes(y: Any, sentences: int) -> tuple[np.ndarray, np.ndarray]:

@@ -9,12 +9,12 @@ from pulib.formats.columns import match_column, missing_column
 from pulib.formats.file import FileOptions
 from pulib.formats.folder import is_readable
 from pulib.formats.limits import MAX_DOCUMENT_BYTES, too_large
-from pulib.formats.source import Source
+from pulib.formats.reader import TableReader
 
 __all__ = [
     "MAX_DOCUMENT_BYTES",
     "FileOptions",
-    "Source",
+    "TableReader",
     "is_readable",
     "match_column",
     "missing_column",

@@ -1,12 +1,11 @@
 """Choose the files of an input to read, and account for the others."""
 
-import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from pulib.errors import InputError
-from pulib.formats.file import File, FileOptions, format_of, unreadable
+from pulib.formats.file import File, FileOptions, format_of
 
 _FORMATS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx", ".txt")
 _LITTER = re.compile(
@@ -44,17 +43,17 @@ def is_in_tool_folder(relative: str) -> bool:
     return any(map(_TOOL_FOLDER.fullmatch, relative.split("/")[:-1]))
 
 
-def list_files(
-    path: Path, name: str, options: FileOptions, only: Collection[str] | None
+def choose_files(
+    path: Path, name: str, options: FileOptions, relatives: Collection[str]
 ) -> tuple[list[File], list[str]]:
     """The files to read, in a fixed order, and the relative paths of those passed over."""
     if not path.exists():
         raise InputError(f"{name} does not exist. Check the path.")
     if path.is_dir():
-        listed = _walk_folder(path, name) if only is None else sorted(only)
+        listed = sorted(relatives)
         chosen = _of_one_kind([each for each in listed if _is_wanted(path, each)], name)
         files = [File(path / each, f"{name.rstrip('/')}/{each}", each, options) for each in chosen]
-        skipped = sorted(set(listed).difference(chosen))
+        skipped = sorted(set(map(_up_to_tool_folder, set(listed).difference(chosen))))
     else:
         files = [File(path, name, path.name, options)] if is_readable(path.name) else []
         skipped = []
@@ -72,25 +71,13 @@ def _is_wanted(folder: Path, relative: str) -> bool:
     )
 
 
-def _walk_folder(path: Path, name: str) -> list[str]:
-    try:
-        return sorted(_walk(path, "", frozenset(path.resolve().parents)))
-    except OSError as error:
-        raise unreadable(f"The folder {Path(error.filename).name} of {name}", error) from None
-
-
-def _walk(folder: Path, prefix: str, ancestors: frozenset[Path]) -> Iterator[str]:
-    """Every file's relative path. A folder that is not entered is given with a final slash."""
-    ancestors |= {folder.resolve()}
-    for entry in list(os.scandir(folder)):
-        if is_litter(entry.name):
-            continue
-        if not entry.is_dir():
-            yield prefix + entry.name
-        elif _TOOL_FOLDER.fullmatch(entry.name) or Path(entry).resolve() in ancestors:
-            yield f"{prefix}{entry.name}/"
-        else:
-            yield from _walk(Path(entry), f"{prefix}{entry.name}/", ancestors)
+def _up_to_tool_folder(relative: str) -> str:
+    """A tool's folder is named once, with a final slash, in place of all its files."""
+    folders = relative.split("/")[:-1]
+    for depth, folder in enumerate(folders, 1):
+        if _TOOL_FOLDER.fullmatch(folder):
+            return "/".join(folders[:depth]) + "/"
+    return relative
 
 
 def _of_one_kind(relatives: list[str], name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pulib.errors import InputError
 from pulib.formats.answers import parse_answer
 from pulib.formats.file import FileOptions, format_of
-from pulib.formats.source import Source
+from pulib.formats.reader import TableReader
 
 SUFFIXES = (".xlsx", ".csv")
 MOST_CHARACTERS = 32_000  # Excel's cells hold 32,767 UTF-16 units.
@@ -65,14 +65,17 @@ def write_sheet(path: Path, suffix: str, rows: Sequence[SheetRow]) -> None:
 def is_sheet(path: Path) -> bool:
     """A sheet that has lost its keys counts too: as a plain table, its every row is an example."""
     # Latin-1 decodes any bytes, and the names that matter are ASCII.
-    source = Source(path, path.name, [], list(_WIDTHS), FileOptions("latin-1"))
+    source = TableReader(path, path.name, [], list(_WIDTHS), FileOptions("latin-1"))
     with suppress(InputError):
         next(source.batches(), None)
     return _KEY in source.header or {"id", "text", "topic", "purpose"} <= set(source.header[1:])
 
 
-def read_sheet(path: Path, name: str, options: FileOptions) -> list[SheetRow]:
-    source = Source(path, name, ["answer", "topic", "text", "id", _KEY], [], options)
+def read_sheet(
+    path: Path, name: str, options: FileOptions, files: Collection[str] = ()
+) -> list[SheetRow]:
+    """One sheet or, of a folder, all those among its `files`."""
+    source = TableReader(path, name, ["answer", "topic", "text", "id", _KEY], [], options, files)
     rows = []
     for batch in source.batches(row_names=True):
         for cells in batch.to_pylist():

@@ -22,7 +22,7 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class AuditSample:
     """Rows with an answer."""
 
     weights: np.ndarray  # How many unread rows each stands for.
@@ -37,16 +37,16 @@ class Sample:
         copies: np.ndarray,
         positive: np.ndarray,
         flagged: np.ndarray,
-    ) -> "Sample":
+    ) -> "AuditSample":
         """One audit. A stratum's answered rows stand in for its blank ones."""
         answered = np.bincount(strata, copies)[strata]
-        return Sample(copies * (stratum_sizes / answered - 1), copies, positive, flagged)
+        return AuditSample(copies * (stratum_sizes / answered - 1), copies, positive, flagged)
 
     @staticmethod
-    def pool(samples: Sequence["Sample"]) -> "Sample":
+    def pool(samples: Sequence["AuditSample"]) -> "AuditSample":
         """Each audit stands for the whole corpus, so they are averaged, by their rows."""
         rows = sum(len(each.weights) for each in samples)
-        return Sample(
+        return AuditSample(
             np.concatenate([each.weights * len(each.weights) / rows for each in samples]),
             np.concatenate([each.copies for each in samples]),
             np.concatenate([each.positive for each in samples]),
@@ -68,7 +68,7 @@ class _Count(NamedTuple):
     most: np.ndarray
 
 
-def measure(sample: Sample, flagged: int, documents: int) -> Measurement:
+def measure(sample: AuditSample, flagged: int, documents: int) -> Measurement:
     """For a model that flags `flagged` of the `documents` that it did not train on."""
     found = _count(sample, sample.flagged, flagged, np.random.default_rng(0))
     missed = _count(sample, ~sample.flagged, documents - flagged, np.random.default_rng(1))
@@ -89,7 +89,7 @@ def measure(sample: Sample, flagged: int, documents: int) -> Measurement:
     return Measurement(precision, recall, total)
 
 
-def _count(sample: Sample, side: np.ndarray, size: int, random: np.random.Generator) -> _Count:
+def _count(sample: AuditSample, side: np.ndarray, size: int, random: np.random.Generator) -> _Count:
     """A weighted Bayesian bootstrap.
 
     Like Jeffreys' interval, each end adds half a row, as heavy as any, that went the other way. So

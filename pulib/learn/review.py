@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pulib.learn.hashing import uniform
+from pulib.learn.top_k import TopK
 
 _LEAST_PIVOT = 20
 # Bell curves over the logarithm of rank: a share of the teaching rows, a centre as a multiple of
@@ -17,22 +18,9 @@ _AUDIT_SHARE_ABOVE = 0.35
 _LEAST_IN_STRATUM = 2
 
 
-@dataclass(frozen=True)
-class Lowest:
-    """The keys of the `limit` lowest priorities, gathered block by block. Ties are copies."""
-
-    keys: np.ndarray
-    priorities: np.ndarray
-    limit: int
-
-    @staticmethod
-    def of(keys: np.ndarray, priorities: np.ndarray, limit: int) -> "Lowest":
-        kept = np.unique(priorities, return_index=True)[1][:limit]
-        return Lowest(keys[kept], priorities[kept], limit)
-
-    def __add__(self, other: "Lowest") -> "Lowest":
-        keys = np.append(self.keys, other.keys)
-        return Lowest.of(keys, np.append(self.priorities, other.priorities), self.limit)
+def lowest_keys(keys: np.ndarray, priorities: np.ndarray, limit: int) -> TopK[np.ndarray]:
+    """The keys of the `limit` lowest priorities. Ties are copies."""
+    return TopK.select(keys, priorities, limit, priorities, np.ones(len(keys)))
 
 
 class Pick(NamedTuple):
@@ -74,11 +62,11 @@ class Plan:
         # The audit draws rows, not texts, since a text with many copies counts many times.
         chance = uniform((texts ^ ids).view(np.uint64), self.seed)
         audit = [
-            Lowest.of(texts[strata == stratum], chance[strata == stratum], quota)
+            lowest_keys(texts[strata == stratum], chance[strata == stratum], quota)
             for stratum, quota in enumerate(self.quotas)
         ]
         candidates = self.teach + self.quotas.sum()  # The audit may take some of them.
-        teaching = Lowest.of(texts, self._teaching_priorities(scores, texts), candidates)
+        teaching = lowest_keys(texts, self._teaching_priorities(scores, texts), candidates)
         return Draw(teaching, self.teach, audit, np.bincount(strata, minlength=len(audit)))
 
     def _teaching_priorities(self, scores: np.ndarray, texts: np.ndarray) -> np.ndarray:
@@ -93,9 +81,9 @@ class Plan:
 class Draw:
     """What a plan draws. The draws from a corpus's blocks add up to the draw from all of it."""
 
-    candidates: Lowest
+    candidates: TopK[np.ndarray]
     teach: int
-    strata: list[Lowest]
+    strata: list[TopK[np.ndarray]]
     sizes: np.ndarray
 
     def __add__(self, other: "Draw") -> "Draw":
@@ -108,7 +96,7 @@ class Draw:
         return [
             Pick(key, stratum, int(self.sizes[stratum]), copies)
             for stratum, drawn in enumerate(self.strata)
-            for key, copies in Counter(drawn.keys.tolist()).items()
+            for key, copies in Counter(drawn.items.tolist()).items()
         ]
 
     def chosen(self) -> list[int]:
@@ -116,7 +104,7 @@ class Draw:
 
     def teaching(self) -> list[int]:
         audited = {pick.key for pick in self.audit()}
-        candidates = dict.fromkeys(self.candidates.keys.tolist())
+        candidates = dict.fromkeys(self.candidates.items.tolist())
         return [key for key in candidates if key not in audited][: self.teach]
 
 

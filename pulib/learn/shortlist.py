@@ -1,46 +1,31 @@
-"""The first few documents of a corpus by some rank, gathered block by block."""
-
-from dataclasses import dataclass
+"""The first few distinct documents of a corpus by some rank."""
 
 import numpy as np
 
 from pulib.learn.block import Block
+from pulib.learn.top_k import TopK
 
 
-@dataclass(frozen=True)
-class Shortlist:
+class Shortlist(TopK[Block]):
     """At most `limit` distinct documents, lowest rank first, and how often each one occurs.
 
     Content breaks ties, so the list is the same however the corpus is cut into blocks.
     """
 
-    block: Block
-    ranks: np.ndarray
-    copies: np.ndarray
-    limit: int
-
     @staticmethod
     def of(block: Block, ranks: np.ndarray, eligible: np.ndarray, limit: int) -> "Shortlist":
-        return _shorten(block, ranks, eligible.astype(np.int64), limit)
+        return Shortlist.select(block, ranks, limit, block.keys, np.ones(len(block)), eligible)
+
+    @property
+    def block(self) -> Block:
+        return self.items
+
+    @property
+    def copies(self) -> np.ndarray:
+        assert self.counts is not None
+        return self.counts
 
     def first(self, size: int) -> tuple[Block, np.ndarray]:
         """The first `size` documents, copies counted, and the copies of each that they include."""
         copies = np.diff(np.minimum(np.cumsum(self.copies), size), prepend=0)
         return self.block.take(copies > 0), copies[copies > 0]
-
-    def __add__(self, other: "Shortlist") -> "Shortlist":
-        return _shorten(
-            Block.stack([self.block, other.block]),
-            np.concatenate([self.ranks, other.ranks]),
-            np.concatenate([self.copies, other.copies]),
-            self.limit,
-        )
-
-
-def _shorten(block: Block, ranks: np.ndarray, copies: np.ndarray, limit: int) -> Shortlist:
-    rows = np.flatnonzero(copies)
-    _, first, group = np.unique(block.keys[rows], return_index=True, return_inverse=True)
-    totals = np.bincount(group, copies[rows], len(first)).astype(np.int64)
-    order = np.argsort(ranks[rows[first]], kind="stable")[:limit]
-    kept = rows[first[order]]
-    return Shortlist(block.take(kept), ranks[kept], totals[order], limit)

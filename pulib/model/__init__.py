@@ -1,1 +1,1 @@
-"""Saved models and their file format. No Spark."""
+"""Labelled examples, trained models, their predictions and their file format. No Spark."""

@@ -16,7 +16,7 @@ from pulib.errors import InputError
 FORMAT = 1
 _MANIFEST, _ARRAYS, _VOCABULARY = "model.json", "arrays.npz", "vocabulary.parquet"
 
-Record = TypeVar("Record")
+Fields = TypeVar("Fields")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Archive:
             terms = pq.ParquetFile(folder / _VOCABULARY).read()["term"].combine_chunks()
             return Archive(kind, facts, dict(arrays), terms)
 
-    def rebuild(self, record: type[Record], prefix: str) -> Record:
+    def rebuild(self, record: type[Fields], prefix: str) -> Fields:
         """The dataclass that `flatten` took apart."""
         arrays = {name: self.arrays.get(f"{prefix}.{name}") for name in _field_names(record)}
         return record(**{k: v if v is None or v.ndim else v.item() for k, v in arrays.items()})

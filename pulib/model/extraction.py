@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from pulib.learn.sentences.data import Sentences
 from pulib.model.explanation import at_rows, heaviest_terms
-from pulib.model.sentences import Prose, SentenceModel, score_role
+from pulib.model.sentences import SentenceModel, TokenizedSentences, score_role
 from pulib.text.phrases import as_written, is_readable
 from pulib.text.sentences import find_sentences
 
@@ -27,16 +27,16 @@ class Extractor:
 
     def __call__(self, texts: list[str]) -> Extraction:
         documents, sentences, places = _split(texts)
-        prose = Prose.of(sentences, documents, self.model.recipe)
-        encoded = self.model.encode(prose)
-        foreign = ~np.isin(prose.languages(), self.model.languages) & (prose.lengths > 0)
+        tokenized = TokenizedSentences.of(sentences, documents, self.model.tokenizer_spec)
+        encoded = self.model.encode(tokenized)
+        foreign = ~np.isin(tokenized.languages(), self.model.languages) & (tokenized.lengths > 0)
         roles = {
-            role: pa.table(places | self._verdicts(role, encoded, foreign))
+            role: pa.table(places | self._predictions(role, encoded, foreign))
             for role in self.model.roles
         }
         return Extraction(documents, foreign, roles)
 
-    def _verdicts(
+    def _predictions(
         self, role: str, sentences: Sentences, foreign: np.ndarray
     ) -> dict[str, pa.Array]:
         scorer = self.model.roles[role]

@@ -14,7 +14,7 @@ from pulib.learn.fit import Scorer
 from pulib.learn.linear import LinearScorer
 from pulib.model.archive import Archive, flatten
 from pulib.model.drift import Profile
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 
 _KIND = "documents"
 _TOPIC_ARRAYS = ("positives", "negatives", "example_scores")
@@ -39,7 +39,7 @@ class Topic:
 @dataclass(frozen=True)
 class Model:
     method: str
-    recipe: Recipe
+    tokenizer_spec: TokenizerSpec
     vocabulary: pa.StringArray
     scorer: Scorer
     topics: list[Topic]
@@ -69,7 +69,7 @@ class Model:
         facts = {
             "method": self.method,
             "column_types": self.column_types,
-            "tokenizer": self.recipe.to_json(),
+            "tokenizer": self.tokenizer_spec.to_json(),
             "topics": topics,
         }
         Archive(_KIND, facts, arrays, self.vocabulary).save(folder)
@@ -82,7 +82,7 @@ class Model:
         profiled = "training.histograms" in archive.arrays
         return Model(
             facts["method"],
-            Recipe.from_json(facts["tokenizer"]),
+            TokenizerSpec.from_json(facts["tokenizer"]),
             archive.vocabulary,
             archive.rebuild(scorer, "scorer"),
             [_topic(archive, number, topic) for number, topic in enumerate(facts["topics"])],

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from pulib.learn.sentences.auto import AutoScorer
+from pulib.learn.sentences.auto import ContextScorer
 from pulib.learn.sentences.data import Sentences
 from pulib.learn.sentences.methods import RoleScorer
 from pulib.learn.sentences.paper import ClueScorer
 from pulib.model.archive import Archive, flatten
 from pulib.settings.sentences import BUILT_IN_MODELS
 from pulib.text.phrases import Phrases, is_japanese
-from pulib.text.recipe import Recipe
 from pulib.text.sentences import plain
+from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import Tokens
 
 BUILT_IN = {name: Path(__file__).with_name("builtin") / name for name in BUILT_IN_MODELS}
@@ -25,15 +25,19 @@ _LEAST_LANGUAGE_SHARE = 0.02
 
 
 @dataclass(frozen=True)
-class Prose:
+class TokenizedSentences:
     """Tokenized sentences. Those of one document are neighbours, in reading order."""
 
     tokens: Tokens
     documents: np.ndarray  # Rising numbers, from 0.
 
     @staticmethod
-    def of(sentences: Iterable[str | None], documents: np.ndarray, recipe: Recipe) -> "Prose":
-        return Prose(recipe.tokenizer().split(plain(text or "") for text in sentences), documents)
+    def of(
+        sentences: Iterable[str | None], documents: np.ndarray, tokenizer_spec: TokenizerSpec
+    ) -> "TokenizedSentences":
+        return TokenizedSentences(
+            tokenizer_spec.tokenizer().split(plain(text or "") for text in sentences), documents
+        )
 
     @property
     def lengths(self) -> np.ndarray:
@@ -62,13 +66,13 @@ class Prose:
 @dataclass(frozen=True)
 class SentenceModel:
     method: str
-    recipe: Recipe
+    tokenizer_spec: TokenizerSpec
     vocabulary: pa.StringArray
     languages: list[str]  # That it learned from.
     roles: dict[str, RoleScorer]
 
-    def encode(self, prose: Prose) -> Sentences:
-        return prose.encode(self.method, self.vocabulary)
+    def encode(self, tokenized: TokenizedSentences) -> Sentences:
+        return tokenized.encode(self.method, self.vocabulary)
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, np.ndarray] = {}
@@ -76,7 +80,7 @@ class SentenceModel:
             arrays |= flatten(scorer, str(number))
         facts = {
             "method": self.method,
-            "tokenizer": self.recipe.to_json(),
+            "tokenizer": self.tokenizer_spec.to_json(),
             "languages": self.languages,
             "roles": list(self.roles),
         }
@@ -86,10 +90,10 @@ class SentenceModel:
     def load(folder: Path, name: str) -> "SentenceModel":
         archive = Archive.load(folder, _KIND, name)
         facts = archive.facts
-        scorer: type[RoleScorer] = AutoScorer if facts["method"] == "auto" else ClueScorer
+        scorer: type[RoleScorer] = ContextScorer if facts["method"] == "auto" else ClueScorer
         return SentenceModel(
             facts["method"],
-            Recipe.from_json(facts["tokenizer"]),
+            TokenizerSpec.from_json(facts["tokenizer"]),
             archive.vocabulary,
             facts["languages"],
             {role: archive.rebuild(scorer, str(n)) for n, role in enumerate(facts["roles"])},

@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 import leather
 from markupsafe import Markup
 
+from pulib.record.base import RecordPart
+from pulib.record.scores import Curve, Histogram
 from pulib.report import words
 
 Point = tuple[float, float | None]  # A line has a gap where y is None.
@@ -111,36 +113,36 @@ def lines(
     return plot.html()
 
 
-def against(rows: Sequence[Mapping[str, float]], x: str, y: str) -> list[Point]:
+def against(rows: Sequence[RecordPart], x: str, y: str) -> list[Point]:
     """Two fields of each row as a line's points, from left to right."""
-    return sorted(((row[x], row[y]) for row in rows), key=lambda point: point[0])
+    return sorted(((getattr(row, x), getattr(row, y)) for row in rows), key=lambda point: point[0])
 
 
-def precision_and_recall(
-    curve: Mapping[str, list[float]], scores: list[float], threshold: float | None
-) -> Markup:
+def precision_and_recall(curve: Curve, scores: list[float], threshold: float | None) -> Markup:
     """Over the span of `scores`, so that it lines up with their histogram."""
     x = _Scale(scores)
     low, *_, high = x.ticks()
     plot = _Plot(x, _share_scale(1), "Threshold", "Estimated")
     for number, name in enumerate(("precision", "recall")):
-        points = zip(curve["thresholds"], curve[name], strict=True)
+        points = zip(curve.thresholds, getattr(curve, name), strict=True)
         shown = [point for point in points if low <= point[0] <= high]
         plot.draw(name.capitalize(), shown, f"line series-{number}")
     plot.rule("Threshold", threshold)
     return plot.html()
 
 
-def histogram(counts: Mapping[str, list[float]], threshold: float | None) -> Markup:
+def histogram(counts: Histogram, threshold: float | None) -> Markup:
     """On a log scale, or a rare topic would vanish beside the rest of the corpus."""
-    tallest = max(*counts["corpus"], *counts["examples"], 10)
+    tallest = max(*counts.corpus, *counts.examples, 10)
     powers = [10**power for power in range(int(math.log10(tallest)) + 1)]
     labels = {math.log1p(count): _brief(count) for count in (0, *powers)}
     y = _ExactScale(math.log1p(tallest) * 1.04, labels)
-    plot = _Plot(_Scale(counts["edges"]), y, "Score", "Documents (log scale)")
+    plot = _Plot(_Scale(counts.edges), y, "Score", "Documents (log scale)")
     for name, key in ("Corpus", "corpus"), ("Your examples", "examples"):
-        if any(counts[key]):
-            plot.draw(name, _steps(counts["edges"], map(math.log1p, counts[key])), f"area {key}")
+        if any(getattr(counts, key)):
+            plot.draw(
+                name, _steps(counts.edges, map(math.log1p, getattr(counts, key))), f"area {key}"
+            )
     plot.rule("Threshold", threshold)
     return plot.html()
 

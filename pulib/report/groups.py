@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
+
+from pulib.record.scores import GroupCounts
 
 _MONTH = re.compile(r"\d{4}-\d\d")
 _MOST_ROWS = 10
@@ -20,10 +21,10 @@ class Breakdown(NamedTuple):
         return {group: [n / totals[group] for n in self.counts[group]] for group in totals}
 
 
-def breakdown(column: Mapping[str, dict[str, int]]) -> Breakdown:
+def breakdown(column: GroupCounts) -> Breakdown:
     """Every month in order; of other values, those that weigh most, then the rest together."""
     # Examples that lack the column have only blanks, which say nothing.
-    groups = {name: Counter(column[name]) for name in ("corpus", "examples", "flagged")}
+    groups = {name: Counter(getattr(column, name)) for name in ("corpus", "examples", "flagged")}
     groups = {name: counts for name, counts in groups.items() if any(counts)}
     values = sorted(set().union(*groups.values()))
     is_long = len(values) > _MOST_ROWS + 1

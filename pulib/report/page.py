@@ -6,15 +6,16 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from pulib.record.base import Record, RecordPart
 from pulib.report import charts, figures, groups, words
 
 
-def render(record: dict[str, Any]) -> str | None:
+def render(record: Record) -> str | None:
     """The page for a run, or None if its command has no report."""
-    templates, name = _templates(), record["command"].replace(" ", "_") + ".html"
+    templates, name = _templates(), record.run.command.replace(" ", "_") + ".html"
     if name not in templates.list_templates():
         return None
-    return templates.get_template(name).render(record)
+    return templates.get_template(name).render(dict(record.run) | dict(record.result))
 
 
 @cache
@@ -47,6 +48,6 @@ def _about(warnings: list[str], topic: str) -> list[str]:
     return [warning.removeprefix(start) for warning in warnings if warning.startswith(start)]
 
 
-def _pick(records: Iterable[dict[str, Any]], field: str, name: str) -> list[Any]:
+def _pick(records: Iterable[RecordPart], field: str, name: str) -> list[Any]:
     """Jinja's `map(attribute=...)` would split a user's name at its dots."""
-    return [record[field].get(name) for record in records]
+    return [getattr(record, field).get(name) for record in records]

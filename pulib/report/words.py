@@ -7,9 +7,10 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-_CJK = "\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-_JAPANESE = re.compile(f"[{_CJK}]")
-_LETTER = re.compile(rf"[^\W\d_{_CJK}]")  # Of a script that puts spaces between its words.
+from pulib.text.japanese import JAPANESE
+
+_JAPANESE = re.compile(f"[{JAPANESE}]")
+_LETTER = re.compile(rf"[^\W\d_{JAPANESE}]")  # Of a script that puts spaces between its words.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _HALF_WIDTH_VOICING = "ﾞﾟ"
 

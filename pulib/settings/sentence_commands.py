@@ -37,7 +37,7 @@ class TrainSettings(RoleSettings, LabelledSettings):
     """A role to learn. Default: every role in the labels."""
 
 
-class EvaluateSettings(ExperimentSettings, LabelledSettings):
+class SentenceEvaluateSettings(ExperimentSettings, LabelledSettings):
     """Run the paper's experiment: F against the number of clue words."""
 
     role: str = "problem"

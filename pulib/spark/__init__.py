@@ -1,1 +1,1 @@
-"""Everything that touches Spark: the session, readers, the corpus and publishing."""
+"""The session, passes over partitions, and the distributed Dataset and Corpus."""

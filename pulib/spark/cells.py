@@ -8,18 +8,6 @@ from pulib.formats import MAX_DOCUMENT_BYTES, too_large
 from pulib.spark.passes import Batches
 
 
-def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """Ids as people type them in a list. pandas turns 7 into 7.0 once an id is missing.
-
-    >>> [id_text(pa.array([each]))[0].as_py() for each in (20270102000001.0, 2.5, " 7.0")]
-    ['20270102000001', '2.5', '7']
-    """
-    if pa.types.is_floating(ids.type):
-        ids = pa.array([each if each is None else repr(each) for each in ids.to_pylist()])
-    trimmed = pc.utf8_trim_whitespace(ids.cast(pa.string()))
-    return pc.replace_substring_regex(trimmed, r"^(\d+)\.0$", r"\1")
-
-
 def checked_texts(batches: Batches) -> Batches:
     """Refuse, by its id, a row that is too large or that is not UTF-8, as Parquet allows."""
     for batch in batches:

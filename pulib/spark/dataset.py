@@ -13,35 +13,38 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import DataType, StructField, StructType
 
+from pulib.formats.values import id_text
 from pulib.learn.hashing import uniform
+from pulib.learn.top_k import TopK
 from pulib.model.census import IDS_COUNTED, Census
-from pulib.spark.cells import checked_texts, id_text
+from pulib.spark.cells import checked_texts
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents, regroup
-from pulib.text.recipe import Recipe
+from pulib.text.kept import kept_name
+from pulib.text.spec import TokenizerSpec
 
 Blocks = Iterator[Documents]
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Each block's rows are `id`, `kept_0`, `kept_1` …, `id_hash` and `lead`."""
+    """Each block's rows are `id`, the kept ones, `id_hash` and `lead`."""
 
     partitions: Partitions
     read: Callable[[Batches], Blocks]
     columns: StructType  # The id and the kept columns, under their own names.
-    recipe: Recipe
+    tokenizer_spec: TokenizerSpec
 
     @staticmethod
     def of_text(
         rows: Partitions,
         kept: Iterable[str],
-        recipe: Recipe,
+        tokenizer_spec: TokenizerSpec,
         leads: bool,
         usual_types: Mapping[str, str] | None = None,
     ) -> "Dataset":
-        """From the columns `id`, `text`, `kept_0`, `kept_1` …
+        """From the columns `id`, `text` and the kept ones.
 
         A column with no type takes its usual one, so that an empty day fits in with the others.
         """
@@ -52,7 +55,7 @@ class Dataset:
                 frame = frame.withColumn(column, F.col(column).cast(usual))
         columns = frame.drop("text").toDF(*names).schema
         hashed = replace(rows, frame=frame.withColumn("id_hash", F.xxhash64("id")))
-        return Dataset(hashed, partial(_tokenize, recipe, leads), columns, recipe)
+        return Dataset(hashed, partial(_tokenize, tokenizer_spec, leads), columns, tokenizer_spec)
 
     @property
     def kept(self) -> list[str]:
@@ -71,7 +74,7 @@ class Dataset:
     ) -> DataFrame:
         """From a transform of the partitions that yields the id, `columns`, and the kept ones."""
         id_type, *kept_types = (field.dataType for field in self.columns)
-        types = {"id": id_type, **columns, **{f"kept_{i}": t for i, t in enumerate(kept_types)}}
+        types = {"id": id_type, **columns, **{kept_name(i): t for i, t in enumerate(kept_types)}}
         schema = StructType([StructField(name, kind) for name, kind in types.items()])
         return self.partitions.map(transform, schema).frame.toDF("id", *columns, *self.kept)
 
@@ -114,18 +117,14 @@ class Dataset:
         """
         share = (2 * size + 1000) / max(among, 1)
 
-        def first(documents: Documents) -> Documents:
-            counted = documents.counted
+        def first(documents: Documents) -> TopK[Documents]:
+            counted, ids = documents.counted, documents.rows["id_hash"].to_numpy()
             ranks = uniform(counted.digests.view(np.uint64), seed)
-            order = np.lexsort((documents.rows["id_hash"].to_numpy(), ranks))
             eligible = (np.diff(counted.counts.indptr) > 0) & (ranks < share)
-            return documents.take(order[eligible[order]][:size])
+            return TopK.select(documents, ranks, size, ids, eligible=eligible)
 
-        read = self.read
-        drawn = self.partitions.reduce(
-            lambda batches: map(first, read(batches)), lambda a, b: first(a + b)
-        )
-        return drawn or None
+        drawn = self.sum(first)
+        return drawn.items if drawn and len(drawn.items) else None
 
     def pick(self, ids: Iterable[str]) -> Documents | None:
         """The documents whose id, as text, is among `ids`."""
@@ -146,6 +145,6 @@ class Dataset:
         return self.partitions.reduce(find)
 
 
-def _tokenize(recipe: Recipe, leads: bool, batches: Batches) -> Blocks:
-    tokenizer = recipe.tokenizer()
+def _tokenize(tokenizer_spec: TokenizerSpec, leads: bool, batches: Batches) -> Blocks:
+    tokenizer = tokenizer_spec.tokenizer()
     return (Documents.of(table, tokenizer, leads) for table in regroup(checked_texts(batches)))

@@ -17,7 +17,7 @@ from pulib.spark.launch import connect_refusal, launch
 # Each of these holds only where the submitted configuration is silent.
 _DEFAULTS = {
     "spark.app.name": "pulib",
-    # Each result is bounded, but Spark would add up the tallies of thousands of tasks.
+    # Each result is bounded, but Spark would add up the statistics of thousands of tasks.
     "spark.driver.maxResultSize": "0",
     # A worker reuses one block's memory for the next, where it would give it back and fault it in.
     "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from pulib.text.kept import is_kept
 from pulib.text.tokenizer import Tokenizer
 from pulib.text.vocabulary import TermCounts
 
@@ -40,9 +41,7 @@ class Documents:
 
     @property
     def kept(self) -> dict[str, pa.ChunkedArray]:
-        return {
-            name: self.rows[name] for name in self.rows.column_names if name.startswith("kept_")
-        }
+        return {name: self.rows[name] for name in self.rows.column_names if is_kept(name)}
 
     def without_leads(self) -> "Documents":
         rows = self.rows.drop_columns("lead").append_column("lead", pa.repeat("", len(self)))

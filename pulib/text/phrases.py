@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from pulib.text.japanese import SCRIPTS
 from pulib.text.tokenizer import Tokens
 
-_JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+_JAPANESE = f"[{SCRIPTS}]"
 _STEM = rf"^({_JAPANESE}|.{{1,5}}).*"
 _ENDING_WORDS = 6
 _MARKS = ("<start>", "<end>", "<stem>", "<ending>")

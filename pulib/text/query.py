@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from pulib.errors import InputError
+from pulib.text.japanese import JAPANESE
 from pulib.text.normalize import normalize
 
 # A letter or digit of a script that puts spaces between its words.
-_SPACED = r"[^\W_\u3005-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]"
+_SPACED = rf"[^\W_{JAPANESE}]"
 
 
 def query_pattern(phrases: Iterable[str]) -> re.Pattern[str]:

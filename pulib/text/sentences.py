@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from pulib.text.japanese import IN_SENTENCES
+
 Span = tuple[int, int]
 
-_JAPANESE = "\u3005\u3041-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff"
 _LATIN = "A-Za-zＡ-Ｚａ-ｚ"
 _BRACKETS = ("「」", "『』", "（）", "()", "“”")
 _LONGEST_ASIDE = 200  # Past this, a bracket is taken to be unclosed.
@@ -33,18 +34,18 @@ _MARK = re.compile(
         (?:{_ASIDE}) (?P<quoted> (?<=[.!?。].) (?=\s+[A-Z]) )?  # Stops in brackets end nothing.
       | (?P<end>
             (?<=[。｡])
-          | (?<=[{_JAPANESE}][.．])
+          | (?<=[{IN_SENTENCES}][.．])
           | (?<=[.．])
             (?: (?<!(?<![{_LATIN}\d'’-])[{_LATIN}].)            # No initial, "e.g." or "U.S.",
               | (?<=[ ][a-uw-z].) (?=\s+[A-Z][a-z]) )           # though a variable may end one.
             {_not_after(_ABBREVIATIONS)}
             (?! (?<=\d.) \s?\d | (?<=No.) \s?\d )               # A decimal, or "No. 5"
-            (?: (?<=．) | (?=\s*[{_JAPANESE}])
+            (?: (?<=．) | (?=\s*[{IN_SENTENCES}])
               | (?=["'’{_CLOSERS}]* \s+ [^\sa-z,;])
               | (?<=[a-z]{{5}}.) (?=\s)                         # Too long for an abbreviation.
               | (?<=[a-z]{{2}}.) (?=[A-Z][a-z]+[ ,]) )          # A PDF lost the space.
           | (?<=[!?！？]) (?! \s*[とっのをがはにや、，,a-z] )
-            (?: (?<=[！？]) | (?<=[{_JAPANESE}].) | (?=["'’]*\s) )
+            (?: (?<=[！？]) | (?<=[{IN_SENTENCES}].) | (?=["'’]*\s) )
           | (?<=\n) [^\S\n]*+ \n (?![^\S\n]*+[a-z])             # A blank line.
         ) (?: [。｡.．!?！？’」』”] | ["'] (?!\w) )*+
     )""",
@@ -52,7 +53,7 @@ _MARK = re.compile(
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _WRAP = re.compile(
-    rf"(?<=[{_JAPANESE}])[ \r]*\n\s*(?=[{_JAPANESE}])|(?<=[a-z])-\r?\n[ \t]*(?=[a-z])"
+    rf"(?<=[{IN_SENTENCES}])[ \r]*\n\s*(?=[{IN_SENTENCES}])|(?<=[a-z])-\r?\n[ \t]*(?=[a-z])"
 )
 
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from pulib.settings.text import TokenizerSettings
+from pulib.text.japanese import SEGMENTED
 from pulib.text.mecab import Segmenter
 from pulib.text.normalize import keep_words, normalize
 from pulib.text.vocabulary import TermCounts, offsets_of_kept
@@ -19,7 +20,7 @@ from pulib.text.vocabulary import TermCounts, offsets_of_kept
 BATCH_CHARACTERS = 12_000_000
 BATCH_DOCUMENTS = 20_000
 NO_TEXT = 0
-_JAPANESE = re.compile("[\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
+_JAPANESE = re.compile(f"[{SEGMENTED}]")
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ def test_executors_killed_in_tokenizing_pebl_and_scoring(cluster, training, loca
     points = [
         "pulib.spark.terms:TermTable.vocabulary",
         "pulib.learn.pebl:Negatives.plus_rejected_by",
-        "pulib.spark.scoring:write_parquet",
+        "pulib.documents.scoring:write_parquet",
     ]
     job = ["classify", *training, "--method", "pebl", *TOP, "--output", tmp_path / "out"]
     driver = cluster.submit(tmp_path, PAUSING, *points, "--", *job)

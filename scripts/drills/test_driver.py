@@ -1,4 +1,4 @@
-"""Real drivers that die or fail. tests/spark/test_publishing.py has every step, with no JVM."""
+"""Real drivers that die or fail. tests/storage/test_publishing.py has every step, with no JVM."""
 
 import os
 import re
@@ -70,7 +70,7 @@ def test_sigkill_while_writing(submit, scoring, output, pulib, local_result):
 
 def test_sigkill_between_the_two_renames(start, tmp_path, scoring, output, earlier, pulib):
     job = ["score", *scoring, "--output", output, "--overwrite"]
-    point = "pulib.spark.locations:_Local.move_to@2"
+    point = "pulib.storage.local:LocalLocation.move_to@2"
     driver = start(tmp_path, [sys.executable, PAUSING, point, "--", *job])
     driver.paused().kill()
     driver.finish()  # The JVM follows its Python.
@@ -92,7 +92,7 @@ def test_sigterm_while_writing(launcher, start, submit, tmp_path, scoring, outpu
 
 def test_a_write_that_fails(start, tmp_path, scoring, output, earlier):
     job = ["score", *scoring, "--keep", "text", "--output", output, "--overwrite"]
-    point = "pulib.spark.scoring:write_parquet"
+    point = "pulib.documents.scoring:write_parquet"
     driver = start(tmp_path, [sys.executable, PAUSING, point, "--", *job])
     python = driver.paused()
     (jvm,) = python.children()
@@ -106,7 +106,7 @@ def test_a_write_that_fails(start, tmp_path, scoring, output, earlier):
 
 def test_the_loser_of_two_runs_exits_2(submit, scoring, output, pulib):
     job = ["score", *scoring, "--output", output]
-    loser = submit(PAUSING, "pulib.spark.publishing:publish", "--", *job)
+    loser = submit(PAUSING, "pulib.runs.job:publish", "--", *job)
     python = loser.paused()
     pulib(*job, "--only-positive")
     winner = contents(output)

@@ -1,9 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.svm import LinearSVC
 
 from pulib import PUClassifier, TextVectorizer
-from pulib.spark import inputs
+from pulib.learn.corpus_svm import SvmTrainer
+from pulib.model.model import Model
+from pulib.spark.corpus import SparkCorpus
 from tests.outputs import record_in, scores_in
 
 COLUMNS = ["id", "topic", "score", "positive", "probability", "example", "terms"]
@@ -60,7 +64,7 @@ def test_partitions_do_not_matter_and_spark_agrees_with_memory(
         "kind",
     ]
     pulib(*common, "--unlabeled", data / "corpus.parquet", "--output", tmp_path / "1")
-    monkeypatch.setattr(inputs, "TASK_BYTES", 10_000)
+    monkeypatch.setattr("pulib.spark.spreading.TASK_BYTES", 10_000)
     monkeypatch.setattr("pulib.spark.passes._FAN_IN", 3)
     pulib(*common, "--unlabeled", tmp_path / "seven", "--output", tmp_path / "7")
 
@@ -255,3 +259,38 @@ def test_demo_finds_its_topics(pulib, tmp_path):
     assert all(
         15 <= topic["flagged"] <= 25 for topic in record_in(tmp_path / "out")["topics"].values()
     )
+
+
+def test_an_svm_past_its_budget_descends_on_spark_to_the_same_scores(
+    pulib, few, articles, tmp_path, monkeypatch
+):
+    descents, descend = [], SvmTrainer._descend
+
+    def watched(trainer, signs):
+        descents.append(type(trainer.corpus))
+        descend(trainer, signs)
+
+    monkeypatch.setattr(SvmTrainer, "_descend", watched)
+    monkeypatch.setattr("pulib.spark.spreading.TASK_BYTES", 20_000)
+    options = ["--method", "hard", "--working-set-mb", 0.0005, "--cost", 0.05]
+    pulib("classify", *few, *options, "--output", tmp_path / "out")
+    scores, counts = scores_in(tmp_path / "out"), TextVectorizer().fit_transform(articles.text)
+    vectors = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+    exact = LinearSVC(C=0.05, dual=False, tol=1e-10).fit(vectors, scores.example)
+    assert descents == [SparkCorpus]
+    np.testing.assert_allclose(scores.score, exact.decision_function(vectors), atol=0.01)
+
+
+def test_auto_counts_a_corpus_larger_than_its_sample_on_spark(
+    pulib, few, articles, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("pulib.learn.auto.sample._UNLABELED_DOCUMENTS", 400)
+    monkeypatch.setattr("pulib.spark.spreading.TASK_BYTES", 20_000)
+    pulib("classify", *few, "--output", tmp_path / "out")
+    scores, counts = scores_in(tmp_path / "out"), TextVectorizer().fit_transform(articles.text)
+    count = record_in(tmp_path / "out")["topics"]["positive"]["estimated_positives"]
+    estimator = PUClassifier().fit(counts, scores.example)
+    assert len(Model.load(tmp_path / "out" / "model", "").scorer.seen_keys) <= 430
+    np.testing.assert_allclose(scores.score, estimator.score_samples(counts), atol=1e-4)
+    assert count == pytest.approx(estimator.prior_ * 870, rel=0.01)
+    assert count == pytest.approx((articles.kind == "k0").sum() - 30, rel=0.2)

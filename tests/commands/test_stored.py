@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pulib.report import render
 from tests.outputs import record_in, scores_in
+from tests.report.records import page_of
 
 FORMATS = sorted((Path(__file__).parents[1] / "stored").glob("format-*"))
 ARTICLES = files("pulib") / "sample" / "articles.jsonl"
@@ -29,7 +29,7 @@ def test_a_stored_model_scores_stored_tokens_and_text_as_it_did(pulib, stored, m
 
 def test_a_stored_run_is_reported_reviewed_and_replaced(pulib, stored, tmp_path):
     run = shutil.copytree(stored / "auto", tmp_path / "run")
-    assert "天気" in render(record_in(run))
+    assert "天気" in page_of(record_in(run))
     pulib("review", "--run", run, "--input", ARTICLES, "--output", tmp_path / "sheet.csv")
     pulib("tokenize", "--input", ARTICLES, "--output", run, "--overwrite")
     assert record_in(run)["command"] == "tokenize"

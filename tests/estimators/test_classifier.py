@@ -79,3 +79,12 @@ def test_the_papers_methods_offer_no_probability_and_keep_no_old_prior():
 def test_labels_of_one_class_are_refused():
     with pytest.raises(InputError, match="y must mark examples with 1"):
         PUClassifier().fit(COUNTS, np.zeros_like(Y))
+
+
+def test_the_seed_changes_the_folds():
+    counts, truth = topical_counts()
+    y = label_first(truth, [0], 30)[:, 0]
+    one, same, other = (
+        PUClassifier(random_state=seed).fit(counts, y).score_samples(counts) for seed in (1, 1, 2)
+    )
+    assert one.tolist() == same.tolist() != other.tolist()

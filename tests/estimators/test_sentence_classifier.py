@@ -79,3 +79,14 @@ def test_it_works_with_scikit_learn_and_pickle(fitted):
 def test_bad_input_is_explained(arguments, message):
     with pytest.raises(InputError, match=message):
         SentenceClassifier().fit(*arguments)
+
+
+def test_alpha_moves_the_threshold_and_cost_shrinks_the_weights():
+    texts, role, documents = columns(abstracts(20))
+
+    def margins(**options):
+        model = SentenceClassifier("svm", clue_count=10, **options).fit(texts, role, documents)
+        return model.decision_function(texts, documents)
+
+    assert margins(alpha=0.25) == pytest.approx(margins() - 0.25)
+    assert margins(cost=0.001).std() < margins().std() / 2

@@ -1,6 +1,7 @@
 import pytest
 
-from pulib.formats import FileOptions, Source
+from pulib.formats import FileOptions, TableReader
+from tests.folders import files_in
 
 
 @pytest.fixture
@@ -29,6 +30,8 @@ def read(rows_of):
     """The rows of a file or folder, as tuples."""
 
     def read(path, required=("id", "text"), optional=(), **options):
-        return rows_of(Source(path, path.name, required, optional, FileOptions(**options)))
+        return rows_of(
+            TableReader(path, path.name, required, optional, FileOptions(**options), files_in(path))
+        )
 
     return read

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pulib.errors import InputError
-from pulib.formats import FileOptions, Source, json_stream
+from pulib.formats import FileOptions, TableReader, json_stream
 
 A, B = '{"id": "1", "text": "東京"}', '{"id": "2", "text": "大阪"}'
 ORDINARY = {
@@ -40,7 +40,9 @@ def test_integer_and_optional_columns_are_reported(write, rows_of):
     first = {"a": -(2**63), "b": 1, "c": 1, "d": True, "e": None}
     second = {"a": None, "b": 2**63, "c": "1", "d": 1, "late": 5}
     path = write("a.json", json.dumps([first, second]))
-    source = Source(path, "a.json", ["a", "b", "c", "d"], ["e", "late", "absent"], FileOptions())
+    source = TableReader(
+        path, "a.json", ["a", "b", "c", "d"], ["e", "late", "absent"], FileOptions()
+    )
     assert rows_of(source)[1] == (None, "9223372036854775808", "1", "1", None, "5", None)
     assert source.integers == {"a", "late"}
     assert source.found == {"e", "late"}

@@ -12,6 +12,7 @@ from pulib.errors import InputError
 from pulib.formats import FileOptions
 from pulib.formats.sheet import SheetRow, Stratum, is_sheet, read_sheet, write_sheet
 from pulib.text.normalize import normalize
+from tests.folders import files_in
 
 ROW = SheetRow("天気", '髙橋①, "rain"\nand wind', "a-1", "teach", -5)
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1"]
@@ -25,7 +26,7 @@ def written(folder, suffix, rows):
 
 
 def read(path, encoding="utf-8"):
-    return read_sheet(path, path.name, FileOptions(encoding))
+    return read_sheet(path, path.name, FileOptions(encoding), files_in(path))
 
 
 def edited(path, change, encoding="utf-8-sig"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from pulib.learn.audit import Sample, measure
+from pulib.learn.audit import AuditSample, measure
 
 
 def audit(*strata):
@@ -12,7 +12,7 @@ def audit(*strata):
         for number, (size, answered, positives, flagged) in enumerate(strata)
         for row in range(answered)
     ]
-    return Sample.of(*map(np.array, zip(*rows, strict=True)))
+    return AuditSample.of(*map(np.array, zip(*rows, strict=True)))
 
 
 def test_rows_weigh_by_their_chance_of_being_drawn():
@@ -45,7 +45,7 @@ def test_what_the_sample_cannot_show_is_none():
 
 
 def test_audits_are_averaged_by_their_rows():
-    pooled = Sample.pool([audit((10**6, 30, 30, True)), audit((10**6, 10, 0, True))])
+    pooled = AuditSample.pool([audit((10**6, 30, 30, True)), audit((10**6, 10, 0, True))])
     assert measure(pooled, 10**6, 10**6).precision.estimate == pytest.approx(0.75, abs=1e-4)
 
 

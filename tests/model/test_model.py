@@ -9,14 +9,14 @@ from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.methods import learn
 from pulib.model.archive import Archive
 from pulib.model.model import Model, Topic
-from pulib.model.verdicts import Judge
+from pulib.model.predictions import Predictor
 from pulib.settings.learning import MethodSettings
 from pulib.settings.text import TokenizerSettings
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 from tests.corpora import as_texts, label_first, topical_counts
 
 COUNTS, TRUTH = topical_counts()
-RECIPE = Recipe.of(TokenizerSettings(ignore=["の"]))
+RECIPE = TokenizerSpec.of(TokenizerSettings(ignore=["の"]))
 COUNTED = RECIPE.tokenizer().count(as_texts(COUNTS))
 
 
@@ -40,8 +40,8 @@ def folder(tmp_path):
 def test_a_saved_model_gives_the_same_verdicts(tmp_path, settings):
     model = trained(**settings)
     model.save(tmp_path / "model")
-    before, after = Judge(model), Judge(Model.load(tmp_path / "model", "it"))
-    assert after.model.recipe == RECIPE
+    before, after = Predictor(model), Predictor(Model.load(tmp_path / "model", "it"))
+    assert after.model.tokenizer_spec == RECIPE
     assert after.columns(after(COUNTED)) == before.columns(before(COUNTED))
 
 
@@ -51,14 +51,16 @@ def test_a_refused_topic_stays_refused(tmp_path):
         tmp_path / "m"
     )
     lowered = Model.load(tmp_path / "m", "it").with_thresholds(np.array([-9.0]))
-    assert not Judge(lowered)(COUNTED).flagged.any()
+    assert not Predictor(lowered)(COUNTED).flagged.any()
 
 
 def test_terms_are_the_largest_contributions_to_the_score():
-    judge = Judge(trained(method="hard"))
-    vectors = judge.model.scorer.vectors(COUNTED.counts[:50])
-    contributions = vectors.toarray() * judge.model.scorer.weights[0, :, 0]
-    for terms, row in zip(judge.heaviest_terms(vectors, 0).to_pylist(), contributions, strict=True):
+    predictor = Predictor(trained(method="hard"))
+    vectors = predictor.model.scorer.vectors(COUNTED.counts[:50])
+    contributions = vectors.toarray() * predictor.model.scorer.weights[0, :, 0]
+    for terms, row in zip(
+        predictor.heaviest_terms(vectors, 0).to_pylist(), contributions, strict=True
+    ):
         expected = [i for i in np.argsort(-row)[:5] if row[i] > 0.1 * row.max()]
         assert terms == COUNTED.terms.take(np.array(expected, int)).to_pylist()
 

@@ -1,8 +1,18 @@
 """Records as the commands write them, small enough to check by eye."""
 
+from pulib.record.base import Result, RunHeader
+from pulib.record.evaluation import EvaluationResult
+from pulib.record.scores import ScoresResult
+from pulib.report.page import render
+
+
+def page_of(values):
+    kinds = {"classify": ScoresResult, "score": ScoresResult, "evaluate": EvaluationResult}
+    return render(RunHeader(**values).record(kinds.get(values["command"], Result), "OUT"))
+
 
 def document(id, score, text, *terms):
-    return {"id": id, "score": score, "text": text, "terms": list(terms)}
+    return {"id": str(id), "score": score, "text": text, "terms": list(terms)}
 
 
 def topic(**changes):
@@ -63,7 +73,11 @@ def paper_topic(**changes):
 
 def run(command, **changes):
     return {
+        "format": 1,
         "pulib": "1.0",
+        "run_id": "0",
+        "fingerprint": None,
+        "files": [],
         "command": command,
         "finished": "2027-01-02T03:04:05+00:00",
         "settings": {
@@ -82,7 +96,7 @@ def run(command, **changes):
 
 def classify(*topics, **changes):
     named = {f"topic {number}": each for number, each in enumerate(topics or [topic()], 1)}
-    return run("classify", method="auto", topics=named) | changes
+    return run("classify", method="auto", tokenizer={}, topics=named) | changes
 
 
 def score(*topics, **changes):

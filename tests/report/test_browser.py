@@ -9,8 +9,7 @@ import subprocess
 
 import pytest
 
-from pulib.report import render
-from tests.report.records import classify, evaluate, everywhere, score, topic
+from tests.report.records import classify, evaluate, everywhere, page_of, score, topic
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
@@ -49,14 +48,14 @@ onload = () => document.body.textContent = JSON.stringify(Object.fromEntries(
 def pages():
     """By name, each page and the width of its window."""
     return {
-        "classify": (render(classify()), 1280),
-        "narrow": (render(classify(topic(), topic())), 420),
-        "many": (render(classify(*[topic()] * 28)), 1280),
-        "score": (render(score()), 1280),
-        "evaluate": (render(evaluate()), 1280),
-        "long": (render(everywhere("w" * 160)[1]), 1280),
-        "markup": (render(everywhere(MARKUP)[1]), 1280),
-        "unescaped": (render(classify()).replace("<main>", f"<main>{MARKUP}"), 1280),
+        "classify": (page_of(classify()), 1280),
+        "narrow": (page_of(classify(topic(), topic())), 420),
+        "many": (page_of(classify(*[topic()] * 28)), 1280),
+        "score": (page_of(score()), 1280),
+        "evaluate": (page_of(evaluate()), 1280),
+        "long": (page_of(everywhere("w" * 160)[1]), 1280),
+        "markup": (page_of(everywhere(MARKUP)[1]), 1280),
+        "unescaped": (page_of(classify()).replace("<main>", f"<main>{MARKUP}"), 1280),
     }
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pulib.record.scores import Curve, GroupCounts, Histogram
 from pulib.report import charts
 from pulib.report.groups import breakdown
 
@@ -34,7 +35,7 @@ def test_points_and_the_rule_stand_at_their_labels():
 
 
 def test_histogram_columns_reach_their_counts_on_the_log_scale():
-    counts = {"edges": [0, 2, 4], "corpus": [1000, 10], "examples": [0, 1]}
+    counts = Histogram(edges=[0, 2, 4], corpus=[1000, 10], examples=[0, 1])
     chart = charts.histogram(counts, 2)
     heights = [tick(chart, "left", label) for label in ("0", "1k", "1k", "10", "10", "0")]
     assert [y for _, y in path(chart, "area corpus")] == heights
@@ -42,9 +43,9 @@ def test_histogram_columns_reach_their_counts_on_the_log_scale():
 
 
 def test_the_curve_shares_the_histograms_axis():
-    curve = {"thresholds": [-9, 0, 4, 9], "precision": [0, 0.5, 1, 1], "recall": [1, 1, 0, 0]}
+    curve = Curve(f1=[], thresholds=[-9, 0, 4, 9], precision=[0, 0.5, 1, 1], recall=[1, 1, 0, 0])
     chart = charts.precision_and_recall(curve, [0, 2, 4], None)
-    histogram = charts.histogram({"edges": [0, 2, 4], "corpus": [1, 1], "examples": [0, 0]}, None)
+    histogram = charts.histogram(Histogram(edges=[0, 2, 4], corpus=[1, 1], examples=[0, 0]), None)
     assert path(chart, "line series-0") == [
         (tick(histogram, "bottom", "0"), tick(chart, "left", "50%")),
         (tick(histogram, "bottom", "4"), tick(chart, "left", "100%")),
@@ -76,7 +77,7 @@ def test_any_points_fall_inside_the_picture(points):
 
 def test_a_long_column_keeps_the_values_that_matter_and_sums_the_rest():
     corpus = {f"paper {number:02}": 100 for number in range(20)} | {"rare": 1}
-    found = breakdown({"corpus": corpus, "flagged": {"paper 19": 4}, "examples": {"rare": 2}})
+    found = breakdown(GroupCounts(corpus=corpus, flagged={"paper 19": 4}, examples={"rare": 2}))
     assert found.labels[:2] == ["paper 19", "rare"]
     assert found.labels[-1] == "(11 others)"
     assert found.counts["corpus"] == [100, 1, *[100] * 8, 1100]
@@ -85,7 +86,7 @@ def test_a_long_column_keeps_the_values_that_matter_and_sums_the_rest():
 
 def test_many_months_make_a_timeline_and_blank_examples_are_left_out():
     corpus = {f"2026-{month:02}": 1 for month in range(12, 0, -1)} | {"": 1}
-    found = breakdown({"corpus": corpus, "flagged": {}, "examples": {"": 30}})
+    found = breakdown(GroupCounts(corpus=corpus, flagged={}, examples={"": 30}))
     assert found.is_timeline
     assert found.labels[:3] == ["(blank)", "2026-01", "2026-02"]
     assert list(found.counts) == ["corpus"]

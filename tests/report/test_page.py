@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from pulib.report import render
 from pulib.text.documents import LEAD_CHARACTERS
 from tests.report.records import (
     classify,
     document,
     evaluate,
     everywhere,
+    page_of,
     paper_topic,
     run,
     score,
@@ -29,13 +29,13 @@ AUDIT = {
 
 def read(record):
     """What the page says, without its tags."""
-    body = re.sub("</?(b|bdi|mark|code)( [^>]*)?>", "", render(record).split("<body>")[1])
+    body = re.sub("</?(b|bdi|mark|code)( [^>]*)?>", "", page_of(record).split("<body>")[1])
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
 @pytest.mark.parametrize("command", ["tokenize", "terms"])
 def test_some_commands_have_no_report(command):
-    assert render(run(command)) is None
+    assert page_of(run(command)) is None
 
 
 def test_the_answer_comes_first_with_what_it_assumes():
@@ -80,7 +80,7 @@ def test_an_audit_may_measure_nothing():
 def test_the_overview_has_a_linked_row_for_each_topic():
     refused = topic(refusal="No.", threshold=None, flagged=0, estimated=None)
     record = classify(topic(), topic(audit=AUDIT), refused, warnings=["topic 1: Look."])
-    said, page = read(record), render(record)
+    said, page = read(record), page_of(record)
     assert "topic 1 check 30 1,234 1,400 1,300 to 1,651 91% 80% comet, 彗星" in said
     assert "topic 2 measured 30 1,234 2,100 1,700 to 2,600 77% –" in said
     assert "topic 3 refused 30 0 – – –" in said
@@ -150,7 +150,7 @@ def test_evaluate():
     assert "The highest F is 0.750, by auto." in said
     assert "hard 1.000 0.250 0.400 0.350 70 2,730 auto 0.600 1.000 0.750 0.700 70 –" in said
     assert "sci.space 150 0.50 0.50 / 0.50 0.40 1.00 / 0.25" in said
-    assert render(evaluate()).count("<svg") == 2
+    assert page_of(evaluate()).count("<svg") == 2
 
 
 @pytest.mark.parametrize("sweeps", [{}, {"alpha": [], "soft_negatives": []}])
@@ -161,7 +161,7 @@ def test_evaluate_without_sweeps(sweeps):
 @pytest.mark.parametrize("text", ["<u>x</u>", "\"'><u a='", "&lt;u {{ 7 * 7 }} {0} %s"])
 def test_users_text_stays_text(text):
     for record, plain in zip(everywhere(text), everywhere("PLAIN"), strict=True):
-        assert re.findall("</?[a-z]+", render(record)) == re.findall("</?[a-z]+", render(plain))
+        assert re.findall("</?[a-z]+", page_of(record)) == re.findall("</?[a-z]+", page_of(plain))
         assert read(record) == read(plain).replace("PLAIN", text)
 
 

@@ -11,7 +11,7 @@ from pulib.spark.corpus import SparkCorpus
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Partitions
 from pulib.spark.terms import TermTable
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 
 
 @pytest.mark.parametrize("tasks", [2, 11], ids=["on the heap", "on disk and up a tree"])
@@ -26,10 +26,10 @@ def test_kept_rows_are_summed_whole_in_every_pass(session, tasks):
 
 @pytest.mark.parametrize("left", [0, 9])
 def test_a_pass_that_loses_documents_stops_the_job(session, left):
-    recipe = Recipe.of(TokenizerSettings())
+    tokenizer_spec = TokenizerSpec.of(TokenizerSettings())
     frame = session.spark.range(10, numPartitions=1).selectExpr("id", "concat('a ', id) as text")
-    whole = Dataset.of_text(Partitions(session, frame, 1), [], recipe, leads=False)
-    labelled = recipe.tokenizer().count(["a b"])
+    whole = Dataset.of_text(Partitions(session, frame, 1), [], tokenizer_spec, leads=False)
+    labelled = tokenizer_spec.tokenizer().count(["a b"])
     vocabulary, terms = TermTable.of(whole, labelled).vocabulary(100)
 
     def count(dataset):

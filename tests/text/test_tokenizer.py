@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from pulib.errors import InputError
 from pulib.settings.text import TokenizerSettings
 from pulib.text.normalize import normalize
-from pulib.text.recipe import Recipe
+from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import NO_TEXT, Tokenizer, tokenizer_for
 from pulib.text.vocabulary import TermCounts, choose_vocabulary
 
@@ -124,7 +124,9 @@ def test_a_dictionary_in_an_awkward_folder(tmp_path):
     )
     options = {"dictionary": str(folder), "user_words": "ホゲピヨ経済"}
     assert words("ホゲピヨ経済の本", **options) == ["ホゲピヨ経済", "の", "本"]
-    by_path, by_name = (Recipe.of(TokenizerSettings(dictionary=d)) for d in (str(folder), "ipadic"))
+    by_path, by_name = (
+        TokenizerSpec.of(TokenizerSettings(dictionary=d)) for d in (str(folder), "ipadic")
+    )
     assert by_path.differences(by_name) == []
 
 
@@ -135,13 +137,13 @@ def test_a_folder_that_is_no_dictionary_is_refused(tmp_path):
 
 def test_another_dictionary_than_the_recorded_one_is_refused():
     with pytest.raises(InputError, match=r"The dictionary ipadic is .* made with 0123"):
-        Recipe(TokenizerSettings(), "0123").tokenizer()
+        TokenizerSpec(TokenizerSettings(), "0123").tokenizer()
 
 
 def test_a_recipe_travels_after_its_tagger_is_built():
-    recipe = Recipe.of(TokenizerSettings())
-    recipe.tokenizer().split(["本"])
-    assert pickle.loads(pickle.dumps(recipe)).tokenizer().split(["猫の本"]).to_lists() == [
+    tokenizer_spec = TokenizerSpec.of(TokenizerSettings())
+    tokenizer_spec.tokenizer().split(["本"])
+    assert pickle.loads(pickle.dumps(tokenizer_spec)).tokenizer().split(["猫の本"]).to_lists() == [
         ["猫", "の", "本"]
     ]
 

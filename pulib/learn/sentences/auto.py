@@ -22,7 +22,7 @@ _LEAST_DEVIATION = 0.01
 
 
 @dataclass(frozen=True)
-class AutoScorer:
+class ContextScorer:
     """The log odds that a sentence has the role. A plane is weights, then an intercept."""
 
     plane: np.ndarray  # From phrases to a standardised score for having the role,
@@ -40,7 +40,7 @@ class AutoScorer:
         return _log_odds(context, is_alone(sentences), self.in_context, self.alone)
 
 
-def fit_auto(sentences: Sentences, role: np.ndarray, seed: int) -> AutoScorer:
+def fit_auto(sentences: Sentences, role: np.ndarray, seed: int) -> ContextScorer:
     held = list(folds(sentences, role, _FOLDS, seed))
     plane, own = _cross_fit(sentences.counts, role, held)
     sequel_plane, sequel = _cross_fit(sentences.counts, of_previous(role, sentences.first), held)
@@ -49,7 +49,7 @@ def fit_auto(sentences: Sentences, role: np.ndarray, seed: int) -> AutoScorer:
     as_if_alone = np.insert(alone, 1, np.zeros(context.shape[1] - 1))
     in_context = _logistic_regression(context[~lone], role[~lone], prior=as_if_alone)
     threshold = _best_threshold(_log_odds(context, lone, in_context, alone))
-    return AutoScorer(plane, sequel_plane, in_context, alone, threshold)
+    return ContextScorer(plane, sequel_plane, in_context, alone, threshold)
 
 
 def _cross_fit(

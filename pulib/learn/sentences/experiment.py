@@ -16,7 +16,7 @@ from pulib.learn.sentences.paper import CLUE_COUNTS, fit_on_clues
 from pulib.settings.sentences import ClueSet, ExperimentSettings, Learner
 
 
-class Trial(NamedTuple):
+class Condition(NamedTuple):
     learner: str
     clues: str = "all"
     n: int | None = None
@@ -49,28 +49,33 @@ def run_experiment(
     role: np.ndarray,
     drawn: list[np.ndarray],
     settings: ExperimentSettings,
-) -> dict[Trial, Outcome]:
+) -> dict[Condition, Outcome]:
     """The paper's learners see the sentences as `words`, and `auto` sees them as `phrases`."""
     leaked = WordScores(words, role, settings.cost)
     scores = defaultdict(list)
     for train in drawn:
         test = words.take(~train)
-        for trial, scorer in _paper_trials(words.take(train), role[train], leaked, settings):
-            scores[trial].append(_f_of(scorer, test, role[~train]))
+        for condition, scorer in _paper_conditions(
+            words.take(train), role[train], leaked, settings
+        ):
+            scores[condition].append(_f_of(scorer, test, role[~train]))
         auto = fit_auto(phrases.take(train), role[train], settings.seed)
-        scores[Trial("auto")].append(_f_of(auto, phrases.take(~train), role[~train]))
-    return {trial: _outcome(f, scores[Trial(trial.learner)]) for trial, f in scores.items()}
+        scores[Condition("auto")].append(_f_of(auto, phrases.take(~train), role[~train]))
+    return {
+        condition: _outcome(f, scores[Condition(condition.learner)])
+        for condition, f in scores.items()
+    }
 
 
-def _paper_trials(
+def _paper_conditions(
     train: Sentences, role: np.ndarray, leaked: WordScores, settings: ExperimentSettings
-) -> Iterator[tuple[Trial, RoleScorer]]:
+) -> Iterator[tuple[Condition, RoleScorer]]:
     honest = WordScores(train, role, settings.cost)
     for clue_set, n, leak in _selections():
         clues = (leaked if leak else honest).clues(clue_set, n or 0, settings.clue_scope)
         for learner in get_args(Learner):
             scorer = fit_on_clues(train, role, clues, learner, settings)
-            yield Trial(learner, clue_set, n, leak), scorer
+            yield Condition(learner, clue_set, n, leak), scorer
 
 
 def _selections() -> Iterator[tuple[ClueSet, int | None, bool]]:

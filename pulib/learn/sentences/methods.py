@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pulib.errors import InputError
-from pulib.learn.sentences.auto import AutoScorer, fit_auto
+from pulib.learn.sentences.auto import ContextScorer, fit_auto
 from pulib.learn.sentences.data import FEWEST_DOCUMENTS, Sentences, can_fold, f_measure, folds
 from pulib.learn.sentences.paper import ClueScorer, fit_paper
 from pulib.settings.sentences import RoleSettings
 
-RoleScorer = AutoScorer | ClueScorer
+RoleScorer = ContextScorer | ClueScorer
 _FOLDS = 5
 # What a fold leaves must be enough to fold again.
 FEWEST_TO_VALIDATE = FEWEST_DOCUMENTS + 1

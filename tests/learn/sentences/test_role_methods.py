@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from pulib.errors import InputError
 from pulib.learn.sentences.context import context_of
 from pulib.learn.sentences.data import Sentences, can_fold, f_measure, folds
-from pulib.learn.sentences.experiment import Trial, draws, run_experiment
+from pulib.learn.sentences.experiment import Condition, draws, run_experiment
 from pulib.learn.sentences.methods import cross_validate, fit_role
 from pulib.settings.sentences import ExperimentSettings, RoleSettings
 from tests.abstracts import abstracts, columns, encoded
@@ -39,9 +39,11 @@ def test_only_the_named_leak_learns_from_test_sentences():
     words, phrases = (encoded(texts, range(300), method)[0] for method in ("svm", "auto"))
     settings = ExperimentSettings(draws=2)
     outcomes = run_experiment(words, phrases, role, draws(words, role, 0.5, settings), settings)
-    honest, leaked = (outcomes[Trial("naive-bayes", "both", 60, leak)] for leak in (False, True))
+    honest, leaked = (
+        outcomes[Condition("naive-bayes", "both", 60, leak)] for leak in (False, True)
+    )
     assert honest.f1 < 0.5 < 0.65 < leaked.f1
-    assert honest.ratio == pytest.approx(honest.f1 / outcomes[Trial("naive-bayes")].f1)
+    assert honest.ratio == pytest.approx(honest.f1 / outcomes[Condition("naive-bayes")].f1)
     assert cross_validate(words, role, RoleSettings(method="svm", clue_count=60)).auc < 0.6
 
 

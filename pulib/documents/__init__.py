@@ -1,0 +1,1 @@
+"""The steps of finding documents: examples, training, scoring, drift and diagnostics."""

@@ -1,0 +1,115 @@
+"""Diagnostics of the examples: every estimate assumes that they are a fair draw of their topic."""
+
+from collections import Counter
+from dataclasses import asdict
+
+import numpy as np
+
+from pulib.errors import Warn
+from pulib.model.examples import Examples
+from pulib.model.predictions import Predictor
+from pulib.model.statistics import highlight
+from pulib.model.training import Training
+from pulib.record.quotes import Quote, quotes
+from pulib.record.scores import GroupCounts, PeblRound, TopicResult
+from pulib.text.kept import kept_name
+from pulib.text.stop_words import is_content_word
+
+_MOST = 0.9
+_CROWDED_SHARE = 0.3  # Most examples in so small a part of the corpus are crowded.
+_KEYWORD_IN_EXAMPLES, _KEYWORD_IN_CORPUS = 0.96, 0.15
+_ODD_EXAMPLES = 5
+
+
+def diagnose(
+    training: Training,
+    examples: Examples,
+    kept: list[str],
+    topics: dict[str, TopicResult],
+    warn: Warn,
+) -> None:
+    """Add what training showed to each topic's record, and warn of what looks wrong."""
+    predictor = Predictor(training.model)
+    for number, (name, record) in enumerate(topics.items()):
+        fit = training.fit.topics[number]
+        record.negatives = fit.negatives
+        record.rounds = [PeblRound(**asdict(each)) for each in fit.rounds]
+        record.odd_examples = _odd_examples(predictor, examples, number)
+        _count_examples_by_group(examples, number, kept, record.kept)
+        said = [
+            fit.refusal,
+            *fit.warnings,
+            *(crowding(column, groups) for column, groups in record.kept.items()),
+            _shared_keyword(training, examples, number),
+            _nothing_flagged(training.model.method, record),
+        ]
+        for message in filter(None, said):
+            warn(f"{name}: {message}")
+
+
+def _odd_examples(predictor: Predictor, examples: Examples, topic: int) -> list[Quote]:
+    """Those that the model would not have flagged, lowest first."""
+    documents = examples.positives(topic)
+    predictions = predictor(documents.counted)
+    scores = predictions.scores[:, topic]
+    ranks = np.where(scores <= predictor.model.topics[topic].threshold, scores, np.inf)
+    return quotes(highlight(predictor, documents, predictions, topic, ranks))[:_ODD_EXAMPLES]
+
+
+def _count_examples_by_group(
+    examples: Examples, topic: int, kept: list[str], record: dict[str, GroupCounts]
+) -> None:
+    """The examples' own columns, where they have them, outrank their copies' in the corpus."""
+    rows = examples.positives(topic).rows
+    for index, name in enumerate(kept):
+        counts = Counter(rows[kept_name(index)].to_pylist())
+        if name in record and any(counts):
+            record[name].examples = dict(sorted(counts.items()))
+
+
+def crowding(column: str, groups: GroupCounts) -> str | None:
+    """A warning if most examples share a few values that little of the corpus has."""
+    examples, corpus = Counter[str](groups.examples), Counter[str](groups.corpus)
+    values, held, most = [], 0, _MOST * examples.total()
+    for value, count in examples.most_common():
+        values.append(value)
+        if (held := held + count) >= most:
+            break
+    share = sum(corpus[value] for value in values) / max(corpus.total(), 1)
+    # With nearly as many values as examples, any sample would cover little of the corpus.
+    if not any(values) or share > _CROWDED_SHARE or len(values) > examples.total() / 3:
+        return None
+    return (
+        f"{held} of {examples.total()} examples have {column} {', '.join(sorted(values))}, against "
+        f"{share:.0%} of the corpus. If the topic goes beyond that, the rest of it will be missed "
+        "and the count will be low: add examples from elsewhere."
+    )
+
+
+def _shared_keyword(training: Training, examples: Examples, topic: int) -> str | None:
+    vocabulary, terms = training.model.vocabulary, training.terms
+    counts = examples.positives(topic).counted.encode(vocabulary)
+    held = np.bincount(counts.indices, minlength=len(vocabulary))
+    elsewhere = (terms.document_frequency - held) / (terms.documents - counts.shape[0])
+    shared = np.flatnonzero(
+        (held >= _KEYWORD_IN_EXAMPLES * counts.shape[0]) & (elsewhere < _KEYWORD_IN_CORPUS)
+    )
+    words = vocabulary.take(shared[np.argsort(elsewhere[shared], kind="stable")])
+    words = words.filter(is_content_word(words)).to_pylist()
+    if not words:
+        return None
+    return (
+        f"nearly every example holds {', '.join(words[:3])}. If you found them by searching for "
+        "that, documents that lack it will be missed and the count will be low: "
+        "`pulib review` can find them and measure the recall."
+    )
+
+
+def _nothing_flagged(method: str, record: TopicResult) -> str | None:
+    if method == "auto" or record.flagged:
+        return None
+    return (
+        f"{method} flagged nothing. It trains on the topic's unlabeled documents as negatives, so "
+        "unless most of the topic is labelled, they outweigh the examples and every score falls "
+        "below α. Use --method auto, or take the best of this ranking with --top."
+    )

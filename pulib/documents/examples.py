@@ -1,0 +1,123 @@
+"""Read what the user knows, however it is given, as labelled rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+from pyspark.sql import functions as F
+
+from pulib.errors import InputError
+from pulib.formats import FileOptions, parse_answer
+from pulib.formats.values import id_text, names_in
+from pulib.inputs.corpus import layout_of, read_lines
+from pulib.inputs.given import Inputs
+from pulib.inputs.input import Input
+from pulib.inputs.layout import Layout
+from pulib.learn.block import Label
+from pulib.model.examples import MAX_EXAMPLES, ONLY_TOPIC, LabelledRow
+from pulib.model.groups import group_of
+from pulib.settings.commands import ExampleSettings
+from pulib.spark.cells import checked_table
+from pulib.spark.passes import Partitions
+from pulib.spark.spreading import collect
+from pulib.storage.location import Location
+from pulib.text.kept import kept_name
+
+_MAX_FLAG_SPELLINGS = 100
+
+
+# Takes an input's review sheets out of it, and returns their answered rows and the rest.
+SheetReader = Callable[[Input, FileOptions], tuple[list[LabelledRow], Input]]
+
+
+def read_examples(
+    inputs: Inputs, settings: ExampleSettings, read_sheets: SheetReader, kept: Sequence[str] = ()
+) -> list[LabelledRow]:
+    """The examples, and any known negatives."""
+    known = []
+    if settings.positive_ids:
+        ids = read_lines(inputs.files["positive_ids"])
+        known += [LabelledRow(each, None, ONLY_TOPIC, Label.EXAMPLE) for each in ids]
+    if settings.positives:
+        searched, tables = read_sheets(inputs.tables["positives"], _sheet_options(settings))
+        known += searched
+        known += _read_positives(tables, settings, kept, inputs.scratch) if tables.sources else []
+    elif settings.positive_column:
+        known += _read_positives(inputs.tables["unlabeled"], settings, kept, inputs.scratch)
+    if not any(row.label == Label.EXAMPLE for row in known):
+        raise InputError("There are no examples: the input that should hold them has no such rows.")
+    if "negatives" in inputs.tables:
+        layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
+        rows = inputs.read("negatives", layout)
+        known += _labelled_rows(
+            rows, Label.NEGATIVE, bool(settings.topic_column), inputs.tables["negatives"].name
+        )
+    return known
+
+
+def _own_layout(settings: ExampleSettings) -> Layout:
+    options = FileOptions(
+        settings.positives_encoding or settings.encoding,
+        settings.positives_delimiter,
+        settings.positives_sheet,
+        flag_prefix="--positives-",
+    )
+    text = settings.positives_text_column or settings.text_column
+    ids = settings.positives_id_column
+    beside = list(filter(None, [settings.topic_column, settings.positive_column]))
+    usual = settings.id_column or "id"
+    return Layout(text, ids, options, usual_id=usual, ids_suffice=True, beside_ids=beside)
+
+
+def _sheet_options(settings: ExampleSettings) -> FileOptions:
+    """A sheet is UTF-8 as it was written, whatever the corpus is."""
+    return replace(_own_layout(settings).options, encoding=settings.positives_encoding or "utf-8")
+
+
+def _read_positives(
+    source: Input, settings: ExampleSettings, kept: Sequence[str], scratch: Location
+) -> list[LabelledRow]:
+    layout = _own_layout(settings) if settings.positives else layout_of(settings)
+    needed = list(filter(None, [settings.positive_column, settings.topic_column]))
+    rows = source.read(replace(layout, kept=needed, optional=kept), scratch)
+    if settings.positive_column:
+        rows = _flagged(rows, f"The column {settings.positive_column!r} of {source.name}")
+    known = _labelled_rows(rows, Label.EXAMPLE, bool(settings.topic_column), source.name)
+    if not settings.topic_column:
+        return [row._replace(topic=ONLY_TOPIC) for row in known]
+    if nameless := [row.id for row in known if row.topic is None]:
+        raise InputError(
+            f"{len(nameless)} examples in {source.name} have no {settings.topic_column!r}, "
+            f"such as {nameless[0]}. Give each a topic, or remove them."
+        )
+    return known
+
+
+def _flagged(rows: Partitions, column: str) -> Partitions:
+    """The rows whose first kept column says yes, without that column."""
+    flag = F.col(kept_name(0)).cast("string")
+    distinct = rows.session.collect(rows.frame.select(flag).distinct().limit(_MAX_FLAG_SPELLINGS))
+    spellings = [value for batch in distinct for value in batch.column(0).to_pylist()]
+    try:
+        yes = [value for value in spellings if value != "NaN" and parse_answer(value)]
+    except ValueError as error:
+        raise InputError(f"{column} must hold yes, no or nothing: {error}") from None
+    return replace(rows, frame=rows.frame.where(flag.isin(yes)).drop(kept_name(0)))
+
+
+def _labelled_rows(
+    rows: Partitions, label: Label, has_topics: bool, name: str
+) -> list[LabelledRow]:
+    table = collect(rows, MAX_EXAMPLES, name)
+    if table is None:
+        return []
+    ids, texts, *rest = checked_table(table).columns
+    topics = rest.pop(0).to_pylist() if has_topics else [None] * len(table)
+    groups = [(group_of(column) or pa.repeat("", len(table))).to_pylist() for column in rest]
+    return [
+        LabelledRow(id_ or "", text, topic or None, label, tuple(kept))
+        for id_, text, cell, *kept in zip(
+            id_text(ids).to_pylist(), texts.to_pylist(), topics, *groups, strict=True
+        )
+        for topic in names_in(cell) or [""]
+    ]

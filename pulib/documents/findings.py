@@ -1,0 +1,123 @@
+"""What run.json says of the scored documents. The summary and the report draw on this alone."""
+
+import numpy as np
+
+from pulib.errors import Warn
+from pulib.learn.estimate import Estimate
+from pulib.model.drift import EDGES
+from pulib.model.groups import Groups
+from pulib.model.model import Model
+from pulib.model.predictions import Predictor
+from pulib.model.statistics import ScoreStatistics
+from pulib.record.quotes import quotes
+from pulib.record.scores import (
+    Curve,
+    EstimatedQuality,
+    GroupCounts,
+    Histogram,
+    ScoresResult,
+    TopicResult,
+)
+from pulib.runs.counts import census_counts
+
+_TOP_TERMS = 30
+_BINS = 40
+_LEAST_GROUP, _LONGEST_GROUP = 5, 60  # Documents on average, and characters.
+_CURVE_POINTS = 60
+
+
+def describe_scores(
+    model: Model, statistics: ScoreStatistics, kept: list[str], warn: Warn, trained_on: bool
+) -> ScoresResult:
+    """`trained_on` says whether the scored documents are the training corpus itself."""
+    predictor = Predictor(model)
+    return ScoresResult(
+        method=model.method,
+        tokenizer=model.tokenizer_spec.to_json(),
+        counts=census_counts(statistics.census, warn),
+        topics={
+            topic.name: _topic(predictor, statistics, number, kept, trained_on)
+            for number, topic in enumerate(model.topics)
+        },
+    )
+
+
+def _topic(
+    predictor: Predictor,
+    statistics: ScoreStatistics,
+    number: int,
+    kept: list[str],
+    trained_on: bool,
+) -> TopicResult:
+    topic, counted = predictor.model.topics[number], statistics.topics[number]
+    weights = predictor.word_weights[number]
+    heaviest = np.flatnonzero(weights > 0)
+    heaviest = heaviest[np.argsort(-weights[heaviest], kind="stable")[:_TOP_TERMS]]
+    terms = predictor.model.vocabulary.take(heaviest).to_pylist()
+    groups = zip(
+        kept, statistics.groups, counted.flagged_groups, counted.example_groups, strict=True
+    )
+    record = TopicResult(
+        flagged=counted.flagged,
+        threshold=topic.stated_threshold,
+        refusal=topic.refusal,
+        examples=len(topic.positives),
+        top_terms=dict(zip(terms, _rounded(weights[heaviest]), strict=True)),
+        histogram=_histogram(statistics, number, topic.example_scores, topic.stated_threshold),
+        surest=quotes(counted.surest),
+        borderline=quotes(counted.borderline),
+        kept={name: _groups(*each) for name, *each in groups if _repeats(each[0])},
+    )
+    if topic.estimate:
+        # Elsewhere than in the training corpus, the probabilities say how many there are.
+        count = topic.estimate.positives if trained_on else counted.probability
+        _add_estimate(record, topic.estimate, topic.threshold, count)
+    return record
+
+
+def _add_estimate(record: TopicResult, estimate: Estimate, threshold: float, count: float) -> None:
+    scale = count / estimate.positives if estimate.positives else 1.0
+    shown = np.unique(np.linspace(0, len(estimate.thresholds) - 1, _CURVE_POINTS).astype(int))
+    flags_some = estimate.positives > 0 and np.isfinite(threshold)
+    low, high = (round(scale * end, 1) for end in (estimate.low, estimate.high))
+    record.estimated_positives, record.estimated_positives_interval = round(count, 1), (low, high)
+    record.estimated = EstimatedQuality(**estimate.at(threshold)) if flags_some else None
+    record.curve = Curve(
+        **{name: _rounded(getattr(estimate, name)[shown]) for name in Curve.model_fields}
+    )
+
+
+def _histogram(
+    statistics: ScoreStatistics, topic: int, examples: np.ndarray, threshold: float | None
+) -> Histogram:
+    counts = statistics.topics[topic].histogram
+    filled = np.flatnonzero(counts)
+    span = np.concatenate([EDGES[filled], EDGES[filled + 1], examples, [threshold or 0.0]])
+    edges = np.linspace(span.min(), span.max() + 1e-9, _BINS + 1)
+    below = np.interp(edges, EDGES, np.append(0, counts.cumsum())).round().astype(int)
+    return Histogram(
+        edges=_rounded(edges),
+        corpus=np.diff(below).tolist(),
+        examples=np.histogram(examples, edges)[0].tolist(),
+    )
+
+
+def _repeats(corpus: Groups) -> bool:
+    """Values that hardly repeat make no groups, and may be text that must not be quoted."""
+    counts = corpus.counts
+    return (
+        counts is not None
+        and len(counts) * _LEAST_GROUP <= counts.total()
+        and all(len(value) <= _LONGEST_GROUP for value in counts)
+    )
+
+
+def _groups(corpus: Groups, flagged: Groups, examples: Groups) -> GroupCounts:
+    named = {"corpus": corpus, "flagged": flagged, "examples": examples}
+    return GroupCounts(
+        **{name: dict(sorted((groups.counts or {}).items())) for name, groups in named.items()}
+    )
+
+
+def _rounded(values: np.ndarray) -> list[float]:
+    return values.astype(float).round(4).tolist()

@@ -1,0 +1,99 @@
+"""Turn labelled rows into documents: look up ids, tokenize texts, and merge copies."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from pulib.errors import InputError, Warn
+from pulib.formats.values import id_text
+from pulib.model.examples import Examples, LabelledRow, merge_copies, topics_of
+from pulib.model.groups import group_of
+from pulib.spark.dataset import Dataset
+from pulib.text.documents import Documents
+from pulib.text.kept import kept_name
+
+
+def label_documents(
+    rows: list[LabelledRow],
+    corpus: Dataset,
+    leads: bool,
+    warn: Warn,
+    others: Sequence[Dataset] = (),
+) -> Examples:
+    """`others` are where a review's rows may come from, besides the corpus."""
+    topics = topics_of(rows)
+    written = [row for row in rows if row.text is not None and row.digest is None]
+    parts = [(written, _tokenize(written, corpus, leads))] if written else []
+    if named := [row for row in rows if row.text is None]:
+        parts.append(_look_up(warn, named, corpus))
+    if answered := [row for row in rows if row.digest is not None]:
+        # Kept columns are compared across all the positives, so these follow the other examples.
+        grouped = any(any(row.groups) for row in written) or bool(named and corpus.kept)
+        parts.append((answered, answered_documents(answered, [corpus, *others], leads, grouped)))
+    rows = [row for some, _ in parts for row in some]
+    return merge_copies(topics, rows, Documents.stack([documents for _, documents in parts]), warn)
+
+
+def answered_documents(
+    rows: list[LabelledRow], corpora: Sequence[Dataset], leads: bool = False, grouped: bool = False
+) -> Documents:
+    """For each row of a sheet, the very document that was drawn, even if its cell was cut short.
+
+    If `grouped`, the documents get the corpus's kept columns.
+    """
+    copies = _tokenize(rows, corpora[0], leads)
+    pairs = zip(rows, copies.counted.digests, strict=True)
+    ids = [row.id for row, digest in pairs if grouped or digest != row.digest]
+    found = [corpus.pick(ids) for corpus in corpora if ids]
+    pool = Documents.stack([copies, *(_as_examples(each) for each in found if each)])
+    names = zip(pool.rows["id"].to_pylist(), pool.counted.digests.tolist(), strict=True)
+    place_of = {name: place for place, name in enumerate(names)}
+    if lost := [row.id for row in rows if (row.id, row.digest) not in place_of]:
+        raise InputError(
+            f"The reviewed row of the id {lost[0]!r} does not hold its whole text, and the corpus "
+            "has no such text under that id. If the sheet was sorted without all its columns, "
+            "undo that. Otherwise delete the row."
+        )
+    whole = pool.take(np.array([place_of[row.id, row.digest] for row in rows]))
+    return whole if grouped else Documents(copies.rows, whole.counted)
+
+
+def _tokenize(rows: list[LabelledRow], corpus: Dataset, leads: bool) -> Documents:
+    columns = {"id": [row.id for row in rows], "text": [row.text for row in rows]}
+    for index in range(len(corpus.kept)):
+        columns[kept_name(index)] = [
+            row.groups[index] if row.label > 0 and row.groups else "" for row in rows
+        ]
+    table = pa.table(columns, pa.schema([(name, pa.string()) for name in columns]))
+    return Documents.of(table, corpus.tokenizer_spec.tokenizer(), leads)
+
+
+def _look_up(
+    warn: Warn, rows: list[LabelledRow], corpus: Dataset
+) -> tuple[list[LabelledRow], Documents]:
+    """The rows whose id the corpus has, and a document for each."""
+    found = corpus.pick(row.id for row in rows)
+    if found is None:
+        raise InputError(
+            f"None of the given ids, such as {rows[0].id!r}, is in the corpus. Check --id-column."
+        )
+    found = _as_examples(found)
+    place_of: dict[str, int] = {}
+    for place, id_ in enumerate(found.rows["id"].to_pylist()):
+        if found.counted.digests[place_of.setdefault(id_, place)] != found.counted.digests[place]:
+            raise InputError(
+                f"The id {id_!r} names several different documents. Give its text instead."
+            )
+    if unknown := sorted({row.id for row in rows}.difference(place_of)):
+        warn(f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}.")
+    known = [row for row in rows if row.id in place_of]
+    return known, found.take(np.array([place_of[row.id] for row in known]))
+
+
+def _as_examples(found: Documents) -> Documents:
+    """A corpus's documents, with the columns that examples have."""
+    columns = {"id": id_text(found.rows["id"])}
+    for name in found.kept:
+        columns[name] = group_of(found.rows[name]) or pa.repeat("", len(found))
+    return Documents(pa.table({**columns, "lead": found.rows["lead"]}), found.counted)

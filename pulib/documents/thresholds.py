@@ -1,0 +1,49 @@
+"""Choose each topic's threshold as the user asks."""
+
+import numpy as np
+
+from pulib.documents.scoring import top_thresholds
+from pulib.errors import Warn
+from pulib.learn.auto.count import PURITY
+from pulib.learn.estimate import Estimate
+from pulib.model.model import Model, Topic
+from pulib.settings.commands import ThresholdSettings
+from pulib.spark.dataset import Dataset
+
+_AT_CEILING = 0.95  # Of PURITY, the most that `auto` ever claims.
+_SUREST = 0.99  # Of the best precision, where its curve has levelled off.
+
+
+def choose_thresholds(
+    model: Model, dataset: Dataset, settings: ThresholdSettings, warn: Warn
+) -> Model:
+    if settings.top:
+        return model.with_thresholds(top_thresholds(dataset, model, settings.top))
+    return model.with_thresholds(np.array([_threshold(t, settings, warn) for t in model.topics]))
+
+
+def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
+    estimate = topic.estimate
+    if not (estimate and estimate.positives):  # Nothing was found, so there is no curve.
+        return topic.threshold
+    if settings.min_recall:
+        enough = np.flatnonzero(estimate.recall >= settings.min_recall)
+        return estimate.thresholds[enough.max(initial=0)]
+    if settings.min_precision:
+        return _precise(
+            estimate, settings.min_precision, lambda said: warn(f"{topic.name}: {said}")
+        )
+    return topic.threshold
+
+
+def _precise(estimate: Estimate, wanted: float, warn: Warn) -> float:
+    best = estimate.precision.max()
+    if wanted > best and best < _AT_CEILING * PURITY:
+        warn(f"the best estimated precision is {best:.2f}, not {wanted}, so nothing is flagged.")
+        return np.inf
+    if wanted > best:
+        warn(
+            f"without labelled negatives no precision over {PURITY} can be estimated, so only the "
+            "surest documents are flagged. `pulib review` measures their precision."
+        )
+    return estimate.thresholds[np.argmax(estimate.precision >= min(wanted, _SUREST * best))]

@@ -1,0 +1,60 @@
+"""From a command's settings to its corpus."""
+
+from collections.abc import Mapping, Sequence
+
+from pulib.errors import InputError
+from pulib.formats import FileOptions
+from pulib.inputs.given import Inputs
+from pulib.inputs.layout import Layout
+from pulib.inputs.token_store import TokenStore
+from pulib.settings.commands import TextSettings
+from pulib.settings.run import ColumnSettings
+from pulib.settings.text import TokenizerSettings
+from pulib.spark.dataset import Dataset
+from pulib.storage.location import Location
+from pulib.text.spec import TokenizerSpec
+
+
+def layout_of(settings: ColumnSettings, kept: Sequence[str] = ()) -> Layout:
+    options = FileOptions(settings.encoding, settings.delimiter, settings.sheet)
+    return Layout(settings.text_column, settings.id_column, options, kept)
+
+
+def open_corpus(
+    inputs: Inputs,
+    name: str,
+    settings: ColumnSettings,
+    tokenizer_spec: TokenizerSpec,
+    kept: Sequence[str] = (),
+    leads: bool = False,
+    usual_types: Mapping[str, str] | None = None,
+) -> Dataset:
+    """The input of the setting `name`, whether it is text or a token store."""
+    if store := TokenStore.at(inputs.tables[name]):
+        return store.dataset(tokenizer_spec, settings.id_column, kept, leads)
+    rows = inputs.read(name, layout_of(settings, kept))
+    return Dataset.of_text(rows, kept, tokenizer_spec, leads, usual_types)
+
+
+def choose_tokenizer(inputs: Inputs, settings: TextSettings, corpus: str) -> TokenizerSpec:
+    """The tokenizer's settings. A token store supplies those that were not given."""
+    given = {
+        name: getattr(settings, name)
+        for name in settings.model_fields_set & set(TokenizerSettings.model_fields)
+    }
+    if settings.user_dictionary:
+        given["user_words"] = (*settings.user_words, *read_lines(inputs.files["user_dictionary"]))
+    store = TokenStore.at(inputs.tables[corpus])
+    stored = dict(store.tokenizer_spec.settings) if store else {}
+    tokenizer_spec = TokenizerSpec.of(TokenizerSettings.parse(stored | given))
+    tokenizer_spec.tokenizer().split(["試験"])  # A bad dictionary fails here, not on an executor.
+    return tokenizer_spec
+
+
+def read_lines(file: Location) -> list[str]:
+    """The lines of a plain list that are not blank."""
+    try:
+        text = file.read_bytes().decode("utf-8-sig")
+    except (OSError, UnicodeDecodeError):
+        raise InputError(f"{file} is not a UTF-8 text file. Save it as one.") from None
+    return [line.strip() for line in text.splitlines() if line.strip()]

@@ -1,0 +1,127 @@
+"""A corpus stored as its tokenized blocks, so that MeCab need not run again."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pyspark.sql.types import StructType
+
+from pulib import __version__, formats
+from pulib.errors import InputError
+from pulib.formats.columns import fold
+from pulib.inputs.input import Input
+from pulib.inputs.sources import StoreSource
+from pulib.model.census import Census
+from pulib.record.tokens import StoreFacts
+from pulib.spark.dataset import Blocks, Dataset
+from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
+from pulib.spark.passes import Batches, Partitions
+from pulib.spark.spreading import TASK_BYTES
+from pulib.storage.location import Location, literal
+from pulib.text.kept import kept_name, kept_names
+from pulib.text.spec import TokenizerSpec
+
+FORMAT = 1
+_BLOCKS = "blocks"
+# One row is megabytes, so the writer must weigh its buffer after each.
+_WRITER_OPTIONS = {
+    "parquet.block.size": "8000000",
+    "parquet.page.size.row.check.min": "1",
+    "parquet.page.size.row.check.max": "1",
+    "parquet.enable.dictionary": "false",
+    "parquet.column.statistics.enabled": "false",
+}
+
+
+def write_store(dataset: Dataset, folder: Location) -> tuple[StoreFacts, Census]:
+    """Returns the facts that run.json must hold under `store`, and what was written."""
+    census, id_limit = dataset.partitions.session.accumulator(Census.__add__), dataset.id_limit
+
+    def pack(blocks: Blocks) -> Batches:
+        for documents in blocks:
+            census.add(Census.of(documents, id_limit))
+            yield pack_documents(documents)
+
+    writer = dataset.map(pack, DOCUMENTS_SCHEMA).frame.write.options(**_WRITER_OPTIONS)
+    writer.parquet((folder / _BLOCKS).uri)
+    columns = dataset.columns.jsonValue()
+    facts = StoreFacts(format=FORMAT, tokenizer=dataset.tokenizer_spec.to_json(), columns=columns)
+    return facts, census.value or Census.nothing()
+
+
+@dataclass(frozen=True)
+class TokenStore:
+    """One store, or several that were made alike."""
+
+    source: Input
+    tokenizer_spec: TokenizerSpec
+    columns: StructType
+    id_columns: set[str]  # Where its ids came from.
+
+    @staticmethod
+    def at(source: Input) -> "TokenStore | None":
+        """None if the input is text."""
+        records = [each.record for each in source.sources if isinstance(each, StoreSource)]
+        if not records:
+            return None
+        facts = records[0].result.store
+        if [record.result.store for record in records] != [facts] * len(source.sources):
+            raise InputError(
+                f"{source.name} are not all token stores with the same settings and columns. "
+                "Tokenize them alike."
+            )
+        if facts.format != FORMAT:
+            raise InputError(
+                f"The token store {source.name} has format {facts.format}, but pulib "
+                f"{__version__} reads format {FORMAT}. Upgrade pulib."
+            )
+        if source.where:
+            raise InputError(
+                f"--where cannot filter the token store {source.name}. Give it to `pulib tokenize`."
+            )
+        tokenizer_spec, columns = (
+            TokenizerSpec.from_json(facts.tokenizer),
+            StructType.fromJson(facts.columns),
+        )
+        id_columns = {fold(record.run.settings["id_column"] or "id") for record in records}
+        return TokenStore(source, tokenizer_spec, columns, id_columns)
+
+    def dataset(
+        self, tokenizer_spec: TokenizerSpec, id_column: str | None, kept: Sequence[str], leads: bool
+    ) -> Dataset:
+        name, session = f"The token store {self.source.name}", self.source.session
+        if id_column and self.id_columns != {fold(id_column)}:
+            raise InputError(
+                f"{name} was made with another --id-column. Leave that option out, or tokenize "
+                f"again with --id-column {id_column}."
+            )
+        if differences := self.tokenizer_spec.differences(tokenizer_spec):
+            raise InputError(
+                f"{name} was made with another {', '.join(differences)}. "
+                "Tokenize again with this run's settings, or give the text itself."
+            )
+        stored = self.columns.names[1:]
+        matches = [formats.match_column(wanted, stored, name) for wanted in kept]
+        if None in matches:
+            missing = kept[matches.index(None)]
+            raise InputError(
+                f"{name} has no column {missing!r}. Tokenize again with --keep {missing}."
+            )
+        positions = [stored.index(match) for match in matches if match]
+        columns = StructType([self.columns[0]])
+        for wanted, position in zip(kept, positions, strict=True):
+            columns.add(wanted, self.columns[position + 1].dataType)
+        paths = [literal((root / _BLOCKS).uri) for root in self.source.roots]
+        frame = session.spark.read.schema(DOCUMENTS_SCHEMA).parquet(*paths)
+        count = max(session.cores, math.ceil((self.source.describe().bytes or 0) / TASK_BYTES))
+        partitions = Partitions(session, frame.coalesce(count), count)
+        return Dataset(partitions, partial(_read, positions, leads), columns, tokenizer_spec)
+
+
+def _read(positions: list[int], leads: bool, batches: Batches) -> Blocks:
+    stored = ["id", *(kept_name(position) for position in positions), "id_hash", "lead"]
+    wanted = ["id", *kept_names(len(positions)), "id_hash", "lead"]
+    for documents in unpack_documents(batches):
+        documents = replace(documents, rows=documents.rows.select(stored).rename_columns(wanted))
+        yield documents if leads else documents.without_leads()

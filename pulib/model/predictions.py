@@ -1,0 +1,85 @@
+"""A model's predictions on a batch of documents: the columns of the output."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from pulib.model.explanation import at_rows, heaviest_terms
+from pulib.model.model import Model
+from pulib.text.stop_words import is_content_word
+from pulib.text.tokenizer import NO_TEXT
+from pulib.text.vocabulary import TermCounts
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Each matrix is documents by topics."""
+
+    counts: csr_array
+    has_text: np.ndarray
+    scores: np.ndarray  # NaN for a document with no text.
+    probability: np.ndarray  # NaN also for a method that has none.
+    example: np.ndarray
+    open: np.ndarray  # Does the score decide? Not for given positives and negatives.
+    flagged: np.ndarray
+
+
+class Predictor:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def __call__(self, counted: TermCounts) -> Predictions:
+        topics, counts = self.model.topics, counted.encode(self.model.vocabulary)
+        has_text = counted.digests != NO_TEXT
+        scores = np.where(has_text[:, None], self.model.scorer.score(counts).astype(float), np.nan)
+        probability = np.full_like(scores, np.nan)
+        for number, topic in enumerate(topics):
+            if topic.estimate:
+                probability[has_text, number] = topic.estimate.probability_of(
+                    scores[has_text, number]
+                )
+        example = np.column_stack([np.isin(counted.digests, t.positives) for t in topics])
+        negative = np.column_stack([np.isin(counted.digests, t.negatives) for t in topics])
+        open_ = has_text[:, None] & ~example & ~negative
+        flagged = open_ & (scores > [topic.threshold for topic in topics])
+        return Predictions(counts, has_text, scores, probability, example, open_, flagged)
+
+    def columns(self, predictions: Predictions) -> list[dict[str, pa.Array]]:
+        """For each topic, its output columns in their order."""
+        positive = predictions.flagged | predictions.example
+        parts = self.model.scorer.parts(predictions.counts)
+        explained = np.flatnonzero(positive.any(axis=1))
+        vectors = self.model.scorer.vectors(predictions.counts[explained])
+        tables = []
+        for number, topic in enumerate(self.model.topics):
+            chosen = positive[:, number]
+            terms = self.heaviest_terms(vectors[chosen[explained]], number)
+            columns = {
+                "topic": pa.repeat(topic.name, len(chosen)),
+                "score": pa.array(predictions.scores[:, number], from_pandas=True),
+                "positive": pa.array(chosen),
+                "probability": pa.array(predictions.probability[:, number], from_pandas=True),
+                "example": pa.array(predictions.example[:, number]),
+                "terms": at_rows(terms, chosen),
+            }
+            for name, part in parts.items():
+                columns[name] = pa.array(part[:, number].astype(float), mask=~predictions.has_text)
+            tables.append(columns)
+        return tables
+
+    def part_names(self) -> list[str]:
+        nothing = csr_array((0, len(self.model.vocabulary)), dtype=np.int32)
+        return list(self.model.scorer.parts(nothing))
+
+    def heaviest_terms(self, vectors: csr_array, topic: int) -> pa.ListArray:
+        """For each document, the words that raise its score most."""
+        return heaviest_terms(vectors, self.word_weights[topic], self.model.vocabulary)
+
+    @cached_property
+    def word_weights(self) -> list[np.ndarray]:
+        """Each topic's term weights, but none for a term that would tell a reader nothing."""
+        mask = is_content_word(self.model.vocabulary)
+        return [self.model.scorer.term_weights(t) * mask for t in range(len(self.model.topics))]

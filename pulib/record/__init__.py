@@ -1,0 +1,1 @@
+"""The typed record that is run.json. No Spark."""

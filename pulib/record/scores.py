@@ -1,0 +1,98 @@
+"""The result of `classify` and of `score`."""
+
+from typing import Any
+
+from pulib.record.base import RecordPart, Result
+from pulib.record.quotes import Quote
+
+Bounded = tuple[float, float, float]  # An estimate, and the ends of its 90% interval.
+
+
+class Histogram(RecordPart):
+    edges: list[float]
+    corpus: list[int]
+    examples: list[int]
+
+
+class GroupCounts(RecordPart):
+    """Documents by the value of one kept column."""
+
+    corpus: dict[str, int]
+    flagged: dict[str, int]
+    examples: dict[str, int]
+
+
+class EstimatedQuality(RecordPart):
+    precision: float
+    recall: float
+    f1: float
+
+
+class Curve(RecordPart):
+    thresholds: list[float]
+    precision: list[float]
+    recall: list[float]
+    f1: list[float]
+
+
+class PeblRound(RecordPart):
+    negatives: int
+    added: int
+    passes: int
+    seconds: float
+
+
+class AnswerCounts(RecordPart):
+    yes: int
+    no: int
+
+
+class AuditResult(RecordPart):
+    rows: int
+    positives: int
+    precision: Bounded | None
+    recall: Bounded | None
+    total: Bounded | None
+
+
+class TopicResult(RecordPart):
+    flagged: int
+    threshold: float | None
+    refusal: str | None
+    examples: int
+    top_terms: dict[str, float]
+    histogram: Histogram
+    surest: list[Quote]
+    borderline: list[Quote]
+    kept: dict[str, GroupCounts]
+    # From a method that estimates.
+    estimated_positives: float | None = None
+    estimated_positives_interval: tuple[float, float] | None = None
+    estimated: EstimatedQuality | None = None
+    curve: Curve | None = None
+    # From a review.
+    reviewed: AnswerCounts | None = None
+    audit: AuditResult | None = None
+    # From training.
+    negatives: int | None = None
+    rounds: list[PeblRound] | None = None
+    odd_examples: list[Quote] | None = None
+
+
+class TopicDrift(RecordPart):
+    flagged_share: float
+    training_flagged_share: float
+    score_shift: float
+
+
+class Drift(RecordPart):
+    unknown_share: float
+    training_unknown_share: float
+    topics: dict[str, TopicDrift]
+
+
+class ScoresResult(Result):
+    method: str
+    tokenizer: dict[str, Any]
+    topics: dict[str, TopicResult]
+    drift: Drift | None = None  # Unless the training corpus itself was scored.

@@ -1,0 +1,95 @@
+"""Draw a review's rows from a corpus. Only their hashes, and then their texts, reach the driver."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import functions as F
+
+from pulib.formats.sheet import MOST_CHARACTERS, SheetRow, Stratum
+from pulib.formats.values import id_text
+from pulib.learn.hashing import uniform
+from pulib.learn.review import Draw, Plan, lowest_keys
+from pulib.learn.top_k import TopK
+from pulib.model.model import Model
+from pulib.model.predictions import Predictor
+from pulib.spark.cells import checked_texts
+from pulib.spark.dataset import Dataset
+from pulib.spark.passes import Batches, Partitions
+from pulib.text.documents import Documents
+from pulib.text.kept import kept_name
+from pulib.text.normalize import normalize
+from pulib.text.tokenizer import digest
+
+_KEY = kept_name(0)
+
+
+class Text(NamedTuple):
+    id: str
+    start: str  # More than a sheet can show.
+    digest: int
+
+    def row(self, topic: str, purpose: str, stratum: Stratum | None = None) -> SheetRow:
+        return SheetRow(topic, self.start, self.id, purpose, self.digest, stratum)
+
+
+def with_keys(rows: Partitions) -> Partitions:
+    """Rows of `id` and `text`, with a hash of the text as their one kept column."""
+    return replace(rows, frame=rows.frame.withColumn(_KEY, F.xxhash64("text")))
+
+
+def draw(dataset: Dataset, model: Model, plans: dict[int, Plan]) -> dict[int, Draw]:
+    """What each topic's plan draws from the documents that have no label for it."""
+    predictor = Predictor(model)
+
+    def from_block(documents: Documents) -> list[Draw]:
+        predictions = predictor(documents.counted)
+        texts, ids = (documents.rows[name].to_numpy() for name in (_KEY, "id_hash"))
+        return [
+            plan.draw(
+                *(each[predictions.open[:, t]] for each in (predictions.scores[:, t], texts, ids))
+            )
+            for t, plan in plans.items()
+        ]
+
+    return dict(zip(plans, dataset.sum(from_block), strict=True))
+
+
+def search(rows: Partitions, query: re.Pattern[str], size: int, seed: int) -> tuple[int, list[int]]:
+    """How many rows match, and the keys of a uniform sample of their distinct texts."""
+
+    def sample(batches: Batches) -> Iterator[tuple[int, TopK[np.ndarray]]]:
+        for batch in checked_texts(batches):
+            matches = [bool(query.search(normalize(text))) for text in batch["text"].to_pylist()]
+            keys = batch[_KEY].to_numpy()[np.array(matches, bool)]
+            yield len(keys), lowest_keys(keys, uniform(keys.view(np.uint64), seed), size)
+
+    found = rows.reduce(sample)
+    return (found[0], found[1].items.tolist()) if found else (0, [])
+
+
+def fetch(rows: Partitions, keys: Collection[int]) -> dict[int, Text]:
+    """The text of each key, with the least of the ids that it has."""
+
+    def texts(batches: Batches) -> Iterator[dict[int, Text]]:
+        return ({key: text} for batch in batches for key, text in _texts(batch))
+
+    def merge(left: dict[int, Text], right: dict[int, Text]) -> dict[int, Text]:
+        left.update({key: min(text, left.get(key, text)) for key, text in right.items()})
+        return left
+
+    if not keys:
+        return {}
+    wanted = rows.frame.where(f"{_KEY} in ({', '.join(f'{key:d}L' for key in keys)})")
+    return replace(rows, frame=wanted).reduce(texts, merge)
+
+
+def _texts(batch: pa.RecordBatch) -> Iterator[tuple[int, Text]]:
+    texts = batch["text"].to_pylist()
+    digests = [digest(normalize(text)) for text in texts]
+    ids = id_text(batch["id"]).fill_null("").to_pylist()
+    starts = [text[: 2 * MOST_CHARACTERS + 1] for text in texts]
+    return zip(batch[_KEY].to_pylist(), map(Text, ids, starts, digests), strict=True)

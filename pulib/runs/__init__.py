@@ -1,0 +1,1 @@
+"""A job's life: its start, its stages, the console, and retries."""

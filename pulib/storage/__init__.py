@@ -1,0 +1,1 @@
+"""Paths on any file system, the folder walker, and publishing."""
