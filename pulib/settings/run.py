@@ -70,6 +70,9 @@ class ColumnSettings(Settings):
     where: str | None = None
     """Read only the corpus's rows that meet this SQL condition, such as "dt = '2027-01-02'"."""
 
+    allow_empty: bool = False
+    """Publish an empty result when --where selects no row. Without it, that exits 3."""
+
 
 class KeepSettings(ColumnSettings):
     keep: Columns = ()
