@@ -19,13 +19,14 @@ from pulib.settings import commands, sentence_commands
 from pulib.settings.base import Settings, flag
 from pulib.settings.evaluate import EvaluateSettings
 from pulib.settings.review import ReviewSettings
+from pulib.settings.tokenize import TokenizeSettings
 
 # Each command is the function of its name in the module of its name, imported only to be run.
 COMMANDS: dict[str, type[Settings]] = {
     "demo": commands.DemoSettings,
     "classify": commands.ClassifySettings,
     "score": commands.ScoreSettings,
-    "tokenize": commands.TokenizeSettings,
+    "tokenize": TokenizeSettings,
     "terms": commands.TermsSettings,
     "evaluate": EvaluateSettings,
     "review": ReviewSettings,

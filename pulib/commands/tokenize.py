@@ -8,7 +8,7 @@ from pulib.record.tokens import TokenizeResult
 from pulib.runs.counts import census_counts
 from pulib.runs.job import job
 from pulib.runs.run import Run
-from pulib.settings.commands import TokenizeSettings
+from pulib.settings.tokenize import TokenizeSettings
 
 
 @job("tokenize", TokenizeResult, summarize_tokens)

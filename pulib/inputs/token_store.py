@@ -22,7 +22,7 @@ from pulib.storage.location import Location, literal
 from pulib.text.kept import kept_name, kept_names
 from pulib.text.spec import TokenizerSpec
 
-FORMAT = 1
+FORMAT = 2
 _BLOCKS = "blocks"
 # One row is megabytes, so the writer must weigh its buffer after each.
 _WRITER_OPTIONS = {
@@ -71,10 +71,10 @@ class TokenStore:
                 f"{source.name} are not all token stores with the same settings and columns. "
                 "Tokenize them alike."
             )
-        if facts.format != FORMAT:
+        if facts.format > FORMAT:
             raise InputError(
                 f"The token store {source.name} has format {facts.format}, but pulib "
-                f"{__version__} reads format {FORMAT}. Upgrade pulib."
+                f"{__version__} reads formats up to {FORMAT}. Upgrade pulib."
             )
         if source.where:
             raise InputError(

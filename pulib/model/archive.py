@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from pulib import __version__
 from pulib.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST, _ARRAYS, _VOCABULARY = "model.json", "arrays.npz", "vocabulary.parquet"
 
 Fields = TypeVar("Fields")
@@ -75,10 +75,10 @@ def _field_names(record: Any) -> list[str]:
 
 
 def _check_header(facts: dict[str, Any], kind: str, name: str) -> None:
-    if facts["format"] != FORMAT:
+    if facts["format"] not in range(1, FORMAT + 1):
         raise InputError(
             f"The model {name} has format {facts['format']}, but pulib {__version__} "
-            f"reads format {FORMAT}. Upgrade pulib."
+            f"reads formats up to {FORMAT}. Upgrade pulib."
         )
     if facts["kind"] != kind:
         raise InputError(f"The model {name} classifies {facts['kind']}, not {kind}.")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pulib import __version__
 from pulib.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class RecordPart(BaseModel):

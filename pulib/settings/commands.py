@@ -148,10 +148,6 @@ class ScoreSettings(DriftSettings, ThresholdSettings, KeepSettings, RunSettings,
     """The model folder of an earlier run: OUT/model."""
 
 
-class TokenizeSettings(TextSettings, KeepSettings, RunSettings, InputSettings):
-    """Store a corpus as tokens, which the other commands take in place of its text."""
-
-
 class TermsSettings(TextSettings, RunSettings, ExampleSettings):
     """Write every term's χ² between the examples and the corpus."""
 

@@ -1,6 +1,6 @@
 from pulib.inputs.corpus import choose_tokenizer
 from pulib.inputs.given import Inputs
-from pulib.settings.commands import TokenizeSettings
+from pulib.settings.tokenize import TokenizeSettings
 from tests.folders import local
 
 

@@ -73,7 +73,7 @@ def test_damage_to_any_file_is_noticed(folder, name):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format": 2}, "has format 2"), ({"method": "soft"}, "is damaged")]
+    ("change", "message"), [({"format": 3}, "has format 3"), ({"method": "soft"}, "is damaged")]
 )
 def test_a_changed_manifest_is_refused(folder, change, message):
     manifest = json.loads((folder / "model.json").read_bytes())
