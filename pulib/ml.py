@@ -141,13 +141,11 @@ class PUModel(Model, _Columns):
         def decide(batches: Iterator[pd.Series]) -> Iterator[pd.DataFrame]:
             return map(partial(_decide, predictor), batches)
 
-        # Marked so, Spark never runs it a second time for a filter on its result.
-        udf = F.pandas_udf(decide, _PREDICTION).asNondeterministic()  # type: ignore[call-overload]
-        return (
-            dataset.withColumn(prediction, udf(self._text(dataset)))
-            .withColumns(added)
-            .drop(prediction)
-        )
+        udf = F.pandas_udf(decide, _PREDICTION)  # type: ignore[call-overload]
+        # Spark would run a plain column's function a second time for a filter on its result. It
+        # never copies a generator, yet it moves the other filters past one, down to the files.
+        once = F.explode_outer(F.array(udf(self._text(dataset))))
+        return dataset.withColumn(prediction, once).withColumns(added).drop(prediction)
 
     def write(self) -> DefaultParamsWriter:
         return _Writer(self)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,6 +56,23 @@ def test_a_saved_pipeline_scores_as_the_estimator_and_the_command_do(pulib, fram
         tmp_path / "out",
     )
     np.testing.assert_allclose(scores_in(tmp_path / "out").score, expected, atol=1e-4)
+
+
+def test_transform_scores_once_and_reads_only_what_is_asked_for(session, frame, tmp_path):
+    model = PUEstimator(inputCol="body", settings={"method": "hard"}).fit(frame)
+    TABLE.assign(dt=["a", "b"] * (len(TABLE) // 2)).to_parquet(
+        tmp_path / "lake", partition_cols=["dt"]
+    )
+    scored = model.transform(session.spark.read.parquet(str(tmp_path / "lake")))
+    found = scored.where("dt = 'b' and prediction = 1").select("id", "score", "terms")
+    plan = found._jdf.queryExecution().executedPlan().toString()
+    assert plan.count("ArrowEvalPython") == 1
+    assert "ReadSchema: struct<id:bigint,body:string>" in plan
+    assert re.search(r"PartitionFilters: \[[^]]*\(dt#\d+ = b\)", plan)
+    everything = scored.select("id", "prediction").collect()
+    assert len(everything) == len(TABLE)
+    flagged = {row.id for row in everything if row.prediction and row.id % 2}
+    assert {row.id for row in found.collect()} == flagged != set()
 
 
 @pytest.mark.parametrize(
