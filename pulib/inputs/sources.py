@@ -38,6 +38,7 @@ class Rows:
     columns: list[str]  # All that the source has, read or not.
     size: int | None  # In bytes, if known.
     widest: int = 0  # The bytes of the largest piece that cannot be split between tasks.
+    has_rows: bool = True  # Before --where. False only where it is known that there are none.
 
 
 class Source(ABC):
@@ -105,7 +106,7 @@ def no_rows(session: Session, request: Request) -> Rows:
     """With no rows to show their types, the columns have none."""
     names = list({name.lower(): name for name in [*request.required, *request.optional]}.values())
     columns = [F.lit(None).alias(name) for name in [*names, ROW]]
-    return Rows(session.spark.range(0).select(*columns), names, 0)
+    return Rows(session.spark.range(0).select(*columns), names, 0, has_rows=False)
 
 
 def filtered(frame: DataFrame, where: str | None, name: str, columns: Sequence[str]) -> DataFrame:

@@ -124,6 +124,9 @@ class Session:
         """
         return frame._collect_as_arrow()  # type: ignore[operator]
 
+    def is_deterministic(self, frame: DataFrame) -> bool:
+        return frame._jdf.queryExecution().analyzed().deterministic()
+
     def partitions(self, frame: DataFrame) -> int:
         return frame.rdd.getNumPartitions()
 

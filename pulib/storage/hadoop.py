@@ -16,6 +16,8 @@ from pulib.storage.location import Entry, Location
 
 
 class HadoopLocation(Location):
+    requests_at_once = 16
+
     @staticmethod
     def qualified(session: Session, path: str) -> "HadoopLocation":
         try:

@@ -46,6 +46,8 @@ def literal(uri: str) -> str:
 
 
 class Location(ABC):
+    requests_at_once = 1  # How many it pays to have waiting for the file system's answer.
+
     def __init__(self, session: Session, uri: str) -> None:
         self.session, self.uri = session, uri
 
