@@ -4,6 +4,7 @@ from pulib.errors import InputError
 from pulib.formats.columns import Columns, Rows, unless_blank
 from pulib.formats.dialect import find_dialect
 from pulib.formats.file import File
+from pulib.formats.header import repeated_header
 
 
 def read_delimited(file: File, columns: Columns) -> Rows:
@@ -15,7 +16,12 @@ def read_delimited(file: File, columns: Columns) -> Rows:
     positions = columns.locate(header, file.name)
     shape = _Shape(file, header)
     for line, cells in rows:
-        if any(map(unless_blank, cells)):
+        if not any(map(unless_blank, cells)):
+            continue
+        if names := repeated_header(cells, header):
+            header, positions = names, columns.locate(names, file.at(line))
+            shape = _Shape(file, header)
+        else:
             shape.check(line, cells)
             yield line, [None if at is None else unless_blank(cells[at]) for at in positions]
 

@@ -5,14 +5,16 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import BinaryIO, TextIO, cast
-
-from isal import igzip, isal_zlib
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO, TextIO
 
 from pulib.errors import InputError
+from pulib.formats.limits import MAX_RECORD_CHARACTERS, too_large
+from pulib.formats.packing import DAMAGE, format_of, open_unpacked
 
-_BYTE_ORDER_MARK = "\ufeff"
+BYTE_ORDER_MARK = "\ufeff"
 _CHUNK_BYTES = 1 << 16
 _USUAL_ENCODINGS = {
     "utf-8": "utf-8",
@@ -32,6 +34,8 @@ class FileOptions:
     sheet: str | None = None
     flag_prefix: str = "--"
     """Messages name an option to try as this prefix and then the field's name."""
+    text_columns: tuple[str, ...] = ("text",)
+    id_column: str = "id"
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class File:
     """Its path within the input, with forward slashes."""
     options: FileOptions
 
-    @property
+    @cached_property
     def format(self) -> str:
         return format_of(self.relative)
 
@@ -53,30 +57,45 @@ class File:
         return f"{self.name}, {'row' if self.format == '.xlsx' else 'line'} {line}"
 
     @contextmanager
-    def open_bytes(self) -> Iterator[BinaryIO]:
-        packed = self.relative.lower().endswith(".gz")
+    def open_bytes(self) -> Iterator[io.BufferedReader]:
         try:
-            with igzip.open(self.path) if packed else self.path.open("rb") as stream:
-                yield cast(BinaryIO, stream)
-        except (igzip.BadGzipFile, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
+            with open_unpacked(self.path) as stream:
+                yield stream
+        except (OSError, *DAMAGE) as error:  # type: ignore[misc]
+            if getattr(error, "errno", None):
+                raise unreadable(self.name, error) from None
             raise InputError(
                 f"{self.name} is cut short, damaged or not really compressed ({error}). "
-                "Copy it again, or correct its suffix."
+                "Copy it again, unpack it yourself, or correct its suffix."
             ) from None
-        except OSError as error:
-            raise unreadable(self.name, error) from None
 
     @contextmanager
     def open_text(self) -> Iterator[TextIO]:
         """The text after any byte order mark, with its line ends as they are."""
-        with self.open_bytes() as stream:
-            text = io.TextIOWrapper(stream, self.options.encoding, newline="")
-            try:
-                if text.read(1) != _BYTE_ORDER_MARK:
-                    text.seek(0)
+        encoding = self.options.encoding
+        try:
+            with self.open_bytes() as stream:
+                is_marked = stream.peek(4)[:4].decode(encoding, "ignore")[:1] == BYTE_ORDER_MARK
+                text = io.TextIOWrapper(stream, encoding, newline="")
+                text.read(is_marked)
                 yield text
-            except UnicodeError:
+        except UnicodeError:
+            with self.open_bytes() as stream:
                 raise self._undecodable(stream) from None
+
+    def lines(self, first: int = 1) -> Iterator[str]:
+        with self.open_text() as text:
+            lines = iter(lambda: text.readline(MAX_RECORD_CHARACTERS), "")
+            for number, line in islice(enumerate(lines, 1), first - 1, None):
+                if len(line) == MAX_RECORD_CHARACTERS:
+                    raise too_large(self.at(number))
+                yield line
+
+    def start(self) -> str:
+        """The first lines, to be looked at and not kept. They need not be text at all."""
+        with self.open_bytes() as stream:
+            text = stream.read(_CHUNK_BYTES).decode(self.options.encoding, "replace")
+        return text.lstrip(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
     def _undecodable(self, stream: BinaryIO) -> InputError:
         encoding = self.options.encoding
@@ -89,21 +108,12 @@ class File:
         )
 
 
-def format_of(file_name: str) -> str:
-    """
-    >>> format_of("2026/News.CSV.gz")
-    '.csv'
-    """
-    return PurePath(file_name.lower().removesuffix(".gz")).suffix
-
-
 def unreadable(name: str, error: OSError) -> InputError:
     return InputError(f"{name} cannot be read: {error.strerror}. Check its path and permissions.")
 
 
 def _first_bad_line(stream: BinaryIO, encoding: str) -> int:
     """Text is decoded ahead of its reader, so the place of a failure takes a second look."""
-    stream.seek(0)
     decoder = codecs.getincrementaldecoder(encoding)()
     line = 1
     try:

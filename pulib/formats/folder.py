@@ -5,9 +5,23 @@ from collections.abc import Collection
 from pathlib import Path
 
 from pulib.errors import InputError
-from pulib.formats.file import File, FileOptions, format_of
+from pulib.formats.columns import Columns
+from pulib.formats.contents import Kind, as_one, kind_of
+from pulib.formats.dialect import NO_DELIMITER, given_delimiter
+from pulib.formats.file import File, FileOptions
+from pulib.formats.packing import format_of
 
-_FORMATS = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx", ".txt")
+_TABLES = {
+    ".csv": Kind.DELIMITED,
+    ".tsv": Kind.DELIMITED,
+    ".jsonl": Kind.JSON,
+    ".ndjson": Kind.JSON,
+    ".json": Kind.JSON,
+    ".xlsx": Kind.WORKBOOK,
+    ".ris": Kind.RIS,
+    ".nbib": Kind.PUBMED,
+}
+_KINDS = _TABLES | {".html": Kind.PAGE, ".htm": Kind.PAGE}
 _LITTER = re.compile(
     r"_SUCCESS|_(started|committed)_\d+|\..*\.crc"  # Hadoop and Spark
     r"|\.DS_Store|__MACOSX|\._.*|Thumbs\.db|desktop\.ini"  # macOS and Windows
@@ -15,15 +29,19 @@ _LITTER = re.compile(
 )
 # These hold a tool's own copies of files, such as .ipynb_checkpoints, or unfinished output.
 _TOOL_FOLDER = re.compile(r"\..*|_temporary|_spark_metadata")
-_NOTICE = re.compile(r"(.*/)?(readme|licen[cs]e|notice|changes)\.txt", re.IGNORECASE)
+# What browsers, in various languages, add to a saved page's name for its folder of images.
+_PAGE_FOLDER = re.compile(r"(.+?)(?:[_.]files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden)/")
+_PART = re.compile(r"(.*/)?(part-.*|\d{6}_\d.*|wiki_\d+.*)|.*=.*/[^._][^/]*")  # Of a larger table.
+_NOTICE = re.compile(r"(.*/)?(readme|licen[cs]e|notice|changes)(\.txt)?", re.IGNORECASE)
 
 
 def is_readable(file_name: str) -> bool:
-    """
+    """Whether the name is that of a table or a text file.
+
     >>> [is_readable(name) for name in ("news.CSV.gz", "notes.md")]
     [True, False]
     """
-    return format_of(file_name) in _FORMATS
+    return format_of(file_name) in (*_TABLES, ".txt")
 
 
 def is_litter(relative: str) -> bool:
@@ -44,50 +62,95 @@ def is_in_tool_folder(relative: str) -> bool:
 
 
 def choose_files(
-    path: Path, name: str, options: FileOptions, relatives: Collection[str]
-) -> tuple[list[File], list[str]]:
+    path: Path, name: str, options: FileOptions, relatives: Collection[str], columns: Columns
+) -> tuple[dict[File, Kind], list[str]]:
     """The files to read, in a fixed order, and the relative paths of those passed over."""
     if not path.exists():
         raise InputError(f"{name} does not exist. Check the path.")
     if path.is_dir():
-        listed = sorted(relatives)
-        chosen = _of_one_kind([each for each in listed if _is_wanted(path, each)], name)
-        files = [File(path / each, f"{name.rstrip('/')}/{each}", each, options) for each in chosen]
-        skipped = sorted(set(map(_up_to_tool_folder, set(listed).difference(chosen))))
+        pages = {each.rpartition(".")[0] for each in relatives if _is_page(each)}
+        side_folders = {each: _side_folder(each, pages) for each in sorted(relatives)}
+        files = [
+            File(path / each, f"{name.rstrip('/')}/{each}", each, options)
+            for each, folder in side_folders.items()
+            if not folder and not _is_dead_link(path, each)
+        ]
     else:
-        files = [File(path, name, path.name, options)] if is_readable(path.name) else []
-        skipped = []
-    if not files:
+        side_folders, files = {}, [File(path, name, path.name, options)]
+    if any(file.format in (*_KINDS, ".txt") for file in files):
+        files = [file for file in files if file.format or _PART.fullmatch(file.relative)]
+    kinds = {file: kind for file in files if (kind := _kind(file, columns, file.path == path))}
+    chosen = _of_one_kind(kinds, name)
+    if not chosen:
         raise InputError(
-            f"{name} has nothing in a format that pulib reads. "
-            f"Save the documents as .parquet, {', '.join(_FORMATS)}."
+            f"{name} has nothing in a format that pulib reads. Save the documents as .parquet, "
+            f"{', '.join(_KINDS)} or .txt. If they are in such a format, give them its suffix."
         )
-    return files, skipped
+    read = {file.relative for file in chosen}
+    return chosen, sorted({side or each for each, side in side_folders.items() if each not in read})
 
 
-def _is_wanted(folder: Path, relative: str) -> bool:
-    return (
-        is_readable(relative) and not is_in_tool_folder(relative) and (folder / relative).is_file()
-    )
+def _is_page(relative: str) -> bool:
+    return relative.lower().endswith((".html", ".htm"))
 
 
-def _up_to_tool_folder(relative: str) -> str:
-    """A tool's folder is named once, with a final slash, in place of all its files."""
+def _is_dead_link(folder: Path, relative: str) -> bool:
+    """Any other file that was listed must open, or the input is refused."""
+    path = folder / relative
+    return path.is_symlink() and not path.is_file()
+
+
+def _side_folder(relative: str, pages: set[str]) -> str | None:
+    """The folder of a tool or of a saved page that a file is in, with a final slash."""
     folders = relative.split("/")[:-1]
     for depth, folder in enumerate(folders, 1):
-        if _TOOL_FOLDER.fullmatch(folder):
-            return "/".join(folders[:depth]) + "/"
-    return relative
+        path = "/".join(folders[:depth]) + "/"
+        page = _PAGE_FOLDER.fullmatch(path)
+        if _TOOL_FOLDER.fullmatch(folder) or (page and page[1] in pages):
+            return path
+    return None
 
 
-def _of_one_kind(relatives: list[str], name: str) -> list[str]:
-    """Tables or text files: of a mixture, one kind probably only describes the other."""
-    tables = [each for each in relatives if format_of(each) != ".txt"]
-    texts = [each for each in relatives if format_of(each) == ".txt"]
-    documents = [each for each in texts if not _NOTICE.fullmatch(each)]
-    if tables and documents:
+def _kind(file: File, columns: Columns, is_named: bool) -> Kind | None:
+    """None for a file that is not read."""
+    if file.format not in (".txt", ""):
+        return _KINDS.get(file.format)
+    if not is_named and _NOTICE.fullmatch(file.relative):
+        return Kind.DOCUMENT if file.format else None
+    if file.format and file.options.delimiter == NO_DELIMITER:
+        return Kind.DOCUMENT
+    kind = kind_of(file, columns)
+    if is_named and kind in (Kind.DOCUMENT, Kind.COLUMNAR) and given_delimiter(file):
+        return Kind.DELIMITED
+    if file.format or kind is not Kind.DOCUMENT:
+        return kind
+    if _PART.fullmatch(file.relative) and file.start():
         raise InputError(
-            f"{name} holds both tables ({tables[0]}) and text files ({documents[0]}). "
-            "Name the table itself, or move out the kind that is not your documents."
+            f"{file.name} has no suffix, and is neither JSON nor a table with a header. "
+            "Give it the suffix of its format, or move it away."
         )
-    return tables or texts
+    return None
+
+
+def _of_one_kind(kinds: dict[File, Kind], name: str) -> dict[File, Kind]:
+    """Tables or documents: of a mixture, one kind probably only describes the other."""
+    texts = [
+        file
+        for file, kind in kinds.items()
+        if kind is Kind.DOCUMENT and not _NOTICE.fullmatch(file.relative)
+    ]
+    columnar = [file for file, kind in kinds.items() if kind is Kind.COLUMNAR and file.format]
+    # Among many documents, a few that are laid out in columns are documents too.
+    if len(texts) > len(columnar):
+        kinds = kinds | dict.fromkeys(columnar, Kind.DOCUMENT)
+    tables = [file for file, kind in kinds.items() if kind not in (Kind.DOCUMENT, Kind.PAGE)]
+    if tables and texts:
+        table = tables[0]
+        raise InputError(
+            f"{name} holds both tables ({table.relative}) and text files ({texts[0].relative}). "
+            "Name the table itself, or move out the kind that is not your documents."
+            + f" {as_one(table)}"
+            * (table.format == ".txt")
+        )
+    pages = [file for file, kind in kinds.items() if kind is Kind.PAGE]
+    return {file: kinds[file] for file in tables or (kinds if texts else pages) or kinds}

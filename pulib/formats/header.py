@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from pulib.formats.columns import Columns, fold, unless_blank
+from pulib.formats.file import BYTE_ORDER_MARK
 
 _ROWS_SEARCHED = 30
 _LONGEST_NAME = 200  # Longer cells are documents, and slow to fold.
@@ -43,6 +44,19 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]], columns: Columns) -> 
             break
         widest = max(widest, _filled(cells))
     return best
+
+
+def repeated_header(cells: Sequence[str], header: Sequence[str]) -> list[str] | None:
+    """The names in a row that is the header of another export, joined to the first.
+
+    >>> repeated_header(['\\ufeff"text"', "id"], ["id", "text"])
+    ['text', 'id']
+    """
+    if cells[0].startswith(BYTE_ORDER_MARK):
+        names = [cells[0].lstrip(BYTE_ORDER_MARK).strip('"'), *cells[1:]]
+        return names if _folded(names) & _folded(header) - {""} else None
+    shared = {cell for cell in cells if cell and cell in header}
+    return list(cells) if len(shared) > 1 and 2 * len(shared) > _filled(cells) else None
 
 
 def _folded(cells: Sequence[str]) -> set[str]:

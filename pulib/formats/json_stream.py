@@ -12,7 +12,7 @@ from pulib.formats.limits import MAX_RECORD_CHARACTERS, too_large
 
 _CHUNK_CHARACTERS = 1 << 18
 _LONGEST_TOKEN = len(r"\ud83d\ude00")
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+_NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")  # Joined files keep their byte order marks.
 
 
 def json_values(file: File) -> Iterator[tuple[int, Any]]:

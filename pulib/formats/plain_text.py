@@ -1,4 +1,4 @@
-"""Read a text file as one document."""
+"""Read a text file or a web page as one document."""
 
 import os
 

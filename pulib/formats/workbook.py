@@ -3,6 +3,7 @@
 import datetime
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -12,11 +13,23 @@ from zipfile import BadZipFile
 from pulib.errors import InputError
 from pulib.formats.columns import Columns, Rows, fold, unless_blank
 from pulib.formats.file import File
-from pulib.formats.header import Header, find_header
+from pulib.formats.header import Header, find_header, repeated_header
+from pulib.formats.workbook_parts import MAX_UNPACKED_BYTES, load_workbook, too_expansive
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _LEADING_ZEROS = re.compile("0+")
 _NO_VALUE = "#N/A"
+_LAST_ROW = 1_048_576
+_DAMAGE = (
+    BadZipFile,
+    EOFError,
+    LookupError,
+    OSError,
+    ParseError,
+    TypeError,
+    ValueError,
+    zlib.error,
+)
 
 
 def read_workbook(file: File, columns: Columns) -> Rows:
@@ -25,31 +38,50 @@ def read_workbook(file: File, columns: Columns) -> Rows:
         if not headers:
             return
         title = _choose_sheet(file, headers, columns)
-        header = headers[title]
-        positions = columns.locate(header.names, f"{file.name} (sheet {title!r})")
         valueless: set[str] = set()
-        for number, cells in _rows(workbook[title], header.line + 1):
-            wanted = [cells[at] if at is not None and at < len(cells) else None for at in positions]
-            valueless.update(cell.coordinate for cell in wanted if cell and _may_be_formula(cell))
-            if any(unless_blank(_shown(cell)) for cell in cells):
-                yield number, [_value(file, cell) for cell in wanted]
+        characters = 0
+        for number, cells in _wanted_cells(
+            file, workbook[title], headers[title], columns, valueless
+        ):
+            values = [_value(file, cell) for cell in cells]
+            # Any number of cells may share one stored string.
+            if (
+                characters := characters + sum(map(len, filter(None, values)))
+            ) > MAX_UNPACKED_BYTES:
+                raise too_expansive(file.name)
+            yield number, values
     if valueless:
         _refuse_formulas(file, title, valueless)
 
 
+def _wanted_cells(
+    file: File, sheet: Any, header: Header, columns: Columns, valueless: set[str]
+) -> Iterator[tuple[int, list[Any]]]:
+    """Of each row that is not blank. The cells that may be formulas are added to `valueless`."""
+    positions = columns.locate(header.names, f"{file.name} (sheet {sheet.title!r})")
+    for number, cells in _rows(sheet, header.line + 1):
+        wanted = [cells[at] if at is not None and at < len(cells) else None for at in positions]
+        valueless.update(cell.coordinate for cell in wanted if cell and _may_be_formula(cell))
+        if not any(unless_blank(_shown(cell)) for cell in cells):
+            continue
+        is_name = any(cell and cell.value in header.names for cell in wanted)
+        if is_name and (names := repeated_header(list(map(_shown, cells)), header.names)):
+            positions = columns.locate(names, file.at(number))
+        else:
+            yield number, wanted
+
+
 @contextmanager
 def _open(file: File, formulas: bool) -> Iterator[Any]:
-    from openpyxl import load_workbook
-
     # Its warnings are about styles and validation rules that saving would lose.
     warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
     with file.open_bytes() as stream:
         try:
-            with closing(load_workbook(stream, read_only=True, data_only=not formulas)) as workbook:
+            with closing(load_workbook(stream, file.name, formulas)) as workbook:
                 yield workbook
         except InputError:
             raise
-        except (BadZipFile, ParseError, LookupError, OSError, TypeError, ValueError) as error:
+        except _DAMAGE as error:
             raise InputError(
                 f"{file.name} is damaged, has a password or is not an Excel workbook ({error}). "
                 "Open it and save it again as .xlsx, with no password."
@@ -92,7 +124,10 @@ def _choose_sheet(file: File, headers: dict[str, Header], columns: Columns) -> s
 
 def _rows(sheet: Any, first: int) -> Iterator[tuple[int, Any]]:
     sheet.reset_dimensions()  # Some programs record too small a size, which would hide rows.
-    return enumerate(sheet.iter_rows(min_row=first), first)
+    for number, cells in enumerate(sheet.iter_rows(min_row=first), first):
+        if number > _LAST_ROW:
+            raise ValueError(f"it has rows past {_LAST_ROW:,}, which is Excel's last")
+        yield number, cells
 
 
 def _value(file: File, cell: Any) -> str | None:
@@ -117,6 +152,10 @@ def _shown(cell: Any) -> str:
             return str(int(number)).zfill(zeros.end() if zeros else 0)
         case datetime.date() | datetime.time() as moment:
             return moment.isoformat().removesuffix("T00:00:00")
+        case datetime.timedelta() as duration:
+            minutes, seconds = divmod(abs(duration.total_seconds()), 60)
+            clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+            return "-" * (duration.days < 0) + clock.removesuffix(".000")
         case other:
             return str(other)
 

@@ -1,7 +1,7 @@
 """Pick the id, the text and the kept columns out of a source's rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
@@ -33,7 +33,8 @@ class Layout:
         essential = [*self.text, self.id or self.usual_id]
         required = [*([] if self.ids_suffice else self.text), *filter(None, [self.id]), *self.kept]
         optional = [name for name in [*essential, *self.optional] if name not in required]
-        return Request(required, optional, essential, self.options, scratch)
+        options = replace(self.options, text_columns=tuple(self.text), id_column=essential[-1])
+        return Request(required, optional, essential, options, scratch)
 
 
 def select(rows: Rows, layout: Layout, name: str) -> DataFrame:

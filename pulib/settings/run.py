@@ -62,7 +62,7 @@ class ColumnSettings(Settings):
     """Of CSV, JSON and text files: utf-8, cp932, euc-jp, utf-16 …"""
 
     delimiter: str | None = None
-    """Of CSV files. Default: the one that the header uses."""
+    """Of CSV files. Default: the one that the header uses. With none, a .txt is one document."""
 
     sheet: str | None = None
     """Of an Excel workbook. Default: the one that has the columns."""

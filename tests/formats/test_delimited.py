@@ -108,3 +108,22 @@ def test_a_given_delimiter(write, read):
 def test_excels_unicode_text_is_a_table_once_a_delimiter_is_given(write, read):
     path = write("a.txt", ORDINARY["tabs"].encode("utf-16"))
     assert read(path, encoding="utf-16", delimiter="tab") == CLEAN
+
+
+def test_quotes_after_backslashes_leave_other_backslashes_alone(write, read):
+    content = r"""id,text
+\\host\a,"C:\\data, \"x\"
+ends in \""
+2,"\\"
+"""
+    assert read(write("a.csv", content)) == [(r"\\host\a", 'C:\\data, "x"\nends in "'), ("2", "\\")]
+
+
+def test_a_cell_from_excel_may_end_in_a_backslash(write, read):
+    assert read(write("a.csv", 'id,text\n1,"C:\\"\n2,"D:\\"\n')) == [("1", "C:\\"), ("2", "D:\\")]
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_joined_export_may_order_its_columns_otherwise(write, read, mark):
+    path = write("a.csv", f"id,text\n1,text\n{mark}text,id,year\nb,2,2020\n")
+    assert read(path) == [("1", "text"), ("2", "b")]

@@ -1,5 +1,9 @@
+import bz2
 import gzip
+import lzma
+from functools import partial
 
+import pyarrow as pa
 import pytest
 
 from pulib.errors import InputError
@@ -49,3 +53,23 @@ def test_gzip_in_several_members(write, read, name):
 def test_damaged_gzip_is_refused(write, read, content):
     with pytest.raises(InputError, match=r"a\.csv\.gz is cut short, damaged"):
         read(write("a.csv.gz", content))
+
+
+PACKERS = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zst": partial(pa.compress, codec="zstd", asbytes=True),
+    "lz4": partial(pa.compress, codec="lz4", asbytes=True),
+}
+
+
+@pytest.mark.parametrize("suffix", PACKERS)
+def test_each_compression_is_read_whole_or_refused(write, read, suffix):
+    first, second = map(PACKERS[suffix], ["\ufeffid,text\n1,東京\n".encode(), b"2,b\n"])
+    assert read(write(f"a.csv.{suffix}", first + second)) == [("1", "東京"), ("2", "b")]
+    for content in b"", first[:-6], first + second[:-3], b"id,text\n1,a\n":
+        with pytest.raises(InputError, match="is cut short, damaged"):
+            read(write(f"a.csv.{suffix}", content))
+    with pytest.raises(InputError, match="line 3 is not valid utf-8"):
+        read(write(f"a.csv.{suffix}", first + PACKERS[suffix](b"2,\xff\n")))

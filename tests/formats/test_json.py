@@ -31,9 +31,9 @@ def test_a_record_may_be_cut_anywhere_by_the_window(write, read, monkeypatch, si
 
 def test_values_become_text(write, read):
     values = ["7", "true", '["天気", 2]', "null", "NaN", '" "', r'"a\u0000b"']
-    path = write("a.jsonl", "\n".join(f'{{"text": {value}}}' for value in values) + "\n{}")
+    path = write("a.jsonl", "\n".join(f'{{"value": {value}}}' for value in values) + "\n{}")
     expected = ["7", "true", '["天気", 2]', None, None, None, "a\0b", None]
-    assert [text for (text,) in read(path, ["text"])] == expected
+    assert [text for (text,) in read(path, ["value"])] == expected
 
 
 def test_integer_and_optional_columns_are_reported(write, rows_of):
@@ -45,7 +45,7 @@ def test_integer_and_optional_columns_are_reported(write, rows_of):
     )
     assert rows_of(source)[1] == (None, "9223372036854775808", "1", "1", None, "5", None)
     assert source.integers == {"a", "late"}
-    assert source.found == {"e", "late"}
+    assert source.found == {"a", "b", "c", "d", "e", "late"}
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,16 @@ def test_a_broken_array_is_refused(write, read, content):
 def test_a_key_that_no_record_has_is_a_missing_column(write, read):
     with pytest.raises(InputError, match=r"no column 'text'\. Its columns are: 'id', 'body'"):
         read(write("a.jsonl", '{"id": 1}\n{"id": 2, "body": "a"}\n'))
+
+
+def test_a_text_in_pieces_is_joined_but_another_list_is_not(write, read):
+    line = '\ufeff{"text": [["a.", "b."], ["c.", null]], "tags": ["x"], "id": 1}\n'
+    assert read(write("a.jsonl", line * 2), ["text", "tags"]) == [("a. b. c.", '["x"]')] * 2
+
+
+@pytest.mark.parametrize(
+    "content", ['{"text": ["a", "b"]}', '{"v": 1, "id": [1, 2], "text": ["a", "b"]}']
+)
+def test_a_table_saved_by_columns_is_not_one_document(write, read, content):
+    with pytest.raises(InputError, match="saved by columns"):
+        read(write("a.json", content), ["text"], ["id"])

@@ -45,7 +45,7 @@ def test_each_table_in_a_folder_has_its_own_header_and_format(tmp_path, write, r
         ("2", "大阪", "May", None),
         ("3", "京都", None, None),
     ]
-    assert (source.found, source.integers) == ({"month"}, set())
+    assert (source.found, source.integers) == ({"id", "text", "month"}, set())
     assert source.header == ["id", "text", "month"]
     assert source.skipped == ["README.txt", "empty.csv"]
 

@@ -25,7 +25,10 @@ def save(tmp_path):
         """`edit` replaces a piece of the XML, to make what openpyxl would not write."""
         workbook.save(tmp_path / "draft")
         path = tmp_path / "a.XLSX"
-        with zipfile.ZipFile(tmp_path / "draft") as draft, zipfile.ZipFile(path, "w") as final:
+        with (
+            zipfile.ZipFile(tmp_path / "draft") as draft,
+            zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as final,
+        ):
             parts = {name: draft.read(name) for name in draft.namelist()}
             assert any(edit[0] in part for part in parts.values())
             for name, part in parts.items():
@@ -103,3 +106,40 @@ def test_a_damaged_workbook_is_refused(save, write, read):
     for path in broken, write("b.xlsx", "id,text\n1,a\n"):
         with pytest.raises(InputError, match="is damaged"):
             read(path)
+
+
+@pytest.mark.parametrize(
+    ("code", "number", "shown"),
+    [
+        ("[h]:mm:ss", 26.5 / 24, "26:30:00"),
+        ("[H]", 2, "48:00:00"),
+        ('[$-411]ggge"年"', 46027, "2026-01-05"),
+        ("aaa", 46027, "2026-01-05"),
+        ("0.00E+00", 46027, "46027"),
+    ],
+)
+def test_durations_and_japanese_formats(save, read, code, number, shown):
+    workbook = workbook_of(news=[HEADER, [1, number]])
+    workbook["news"]["B2"].number_format = code
+    assert read(save(workbook)) == [("1", shown)]
+
+
+def test_a_header_that_was_pasted_again_is_no_row(save, read):
+    path = save(workbook_of(news=[HEADER, [1, "text"], HEADER[::-1], ["b", 2]]))
+    assert read(path) == [("1", "text"), ("2", "b")]
+
+
+@pytest.mark.parametrize(
+    "edit", [(b"/xl/worksheets/sheet1", b"/xl/gone"), (b'<row r="2"', b'<row r="2000000000"')]
+)
+def test_a_lost_sheet_or_an_impossible_row_is_refused(save, read, edit):
+    with pytest.raises(InputError, match="is damaged"):
+        read(save(workbook_of(news=[HEADER, [1, "a"]]), edit))
+
+
+@pytest.mark.parametrize(("filler", "megabytes"), [(b"    ", 120), (b"<c/>", 40)])
+def test_a_small_workbook_that_unpacks_to_a_vast_one_is_refused(save, read, filler, megabytes):
+    path = save(workbook_of(news=[HEADER]), (b"</row>", filler * 250_000 * megabytes + b"</row>"))
+    assert path.stat().st_size < 200_000
+    with pytest.raises(InputError, match="too large once unpacked"):
+        read(path)
