@@ -10,10 +10,10 @@ _FINDS, _CHARACTERS = 5, 44
 
 
 def demo(settings: DemoSettings) -> None:
-    sample = files("pulib") / "sample"
+    sample = files("pulib") / "sample"  # On the local disk, whatever the default file system.
     values = {
-        "positives": str(sample / "examples.jsonl"),
-        "unlabeled": str(sample / "articles.jsonl"),
+        "positives": f"file:{sample / 'examples.jsonl'}",
+        "unlabeled": f"file:{sample / 'articles.jsonl'}",
         "topic_column": "topic",
         "keep": ["month", "source"],
     }

@@ -24,6 +24,7 @@ class LabelledRow(NamedTuple):
     label: Label
     groups: tuple[str, ...] = ()  # For each kept column.
     digest: int | None = None  # Of the whole text, if `text` is a review sheet's copy of it.
+    titles: tuple[tuple[str, str], ...] = ()  # With no text, its table's other columns and cells.
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,8 @@ def _with_inherited_filter(source: Input, run: RunFacts) -> Input:
 def _inherited_columns(settings: ColumnSettings, run: RunFacts) -> ColumnSettings:
     """The run's way of reading, unless told otherwise."""
     values = run.settings | settings.model_dump(exclude_unset=True)
-    return ColumnSettings.parse({field: values[field] for field in ColumnSettings.model_fields})
+    fields = ColumnSettings.model_fields.keys() & values  # An older run may lack some.
+    return ColumnSettings.parse({field: values[field] for field in fields})
 
 
 def _chosen_topics(model: Model, chosen: Sequence[str]) -> list[int]:
