@@ -12,6 +12,7 @@ from pulib.settings.run import ColumnSettings
 from pulib.settings.text import TokenizerSettings
 from pulib.spark.dataset import Dataset
 from pulib.storage.location import Location
+from pulib.text.cleaning import ALL_STEPS
 from pulib.text.spec import TokenizerSpec
 
 
@@ -36,19 +37,29 @@ def open_corpus(
     return Dataset.of_text(rows, kept, tokenizer_spec, leads, usual_types)
 
 
-def choose_tokenizer(inputs: Inputs, settings: TextSettings, corpus: str) -> TokenizerSpec:
-    """The tokenizer's settings. A token store supplies those that were not given."""
+def choose_tokenizer(
+    inputs: Inputs, settings: TextSettings, corpus: str, model: TokenizerSpec | None = None
+) -> TokenizerSpec:
+    """The tokenizer's settings. A model or a token store supplies those that were not given."""
     given = {
         name: getattr(settings, name)
         for name in settings.model_fields_set & set(TokenizerSettings.model_fields)
     }
     if settings.user_dictionary:
         given["user_words"] = (*settings.user_words, *read_lines(inputs.files["user_dictionary"]))
-    store = TokenStore.at(inputs.tables[corpus])
-    stored = dict(store.tokenizer_spec.settings) if store else {}
-    tokenizer_spec = TokenizerSpec.of(TokenizerSettings.parse(stored | given))
+    earlier = model or _stored_spec(inputs, corpus)
+    stored = dict(earlier.settings) if earlier else {}
+    # No option sets the cleaning, so text must follow a store that is only scored, too.
+    cleaned = earlier or _stored_spec(inputs, "target")
+    cleaning = cleaned.cleaning if cleaned else ALL_STEPS
+    tokenizer_spec = TokenizerSpec.of(TokenizerSettings.parse(stored | given), cleaning)
     tokenizer_spec.tokenizer().split(["試験"])  # A bad dictionary fails here, not on an executor.
     return tokenizer_spec
+
+
+def _stored_spec(inputs: Inputs, name: str) -> TokenizerSpec | None:
+    store = TokenStore.at(inputs.tables[name]) if name in inputs.tables else None
+    return store.tokenizer_spec if store else None
 
 
 def read_lines(file: Location) -> list[str]:

@@ -65,25 +65,23 @@ class TokenStore:
         records = [each.record for each in source.sources if isinstance(each, StoreSource)]
         if not records:
             return None
-        facts = records[0].result.store
-        if [record.result.store for record in records] != [facts] * len(source.sources):
+        stores = [record.result.store for record in records]
+        if (latest := max(facts.format for facts in stores)) > FORMAT:
+            raise InputError(
+                f"The token store {source.name} has format {latest}, but pulib "
+                f"{__version__} reads formats up to {FORMAT}. Upgrade pulib."
+            )
+        made = [(TokenizerSpec.from_json(facts.tokenizer), facts.columns) for facts in stores]
+        if made != made[:1] * len(source.sources):
             raise InputError(
                 f"{source.name} are not all token stores with the same settings and columns. "
-                "Tokenize them alike."
-            )
-        if facts.format > FORMAT:
-            raise InputError(
-                f"The token store {source.name} has format {facts.format}, but pulib "
-                f"{__version__} reads formats up to {FORMAT}. Upgrade pulib."
+                "Tokenize them alike, as `pulib tokenize --model` does."
             )
         if source.where:
             raise InputError(
                 f"--where cannot filter the token store {source.name}. Give it to `pulib tokenize`."
             )
-        tokenizer_spec, columns = (
-            TokenizerSpec.from_json(facts.tokenizer),
-            StructType.fromJson(facts.columns),
-        )
+        tokenizer_spec, columns = made[0][0], StructType.fromJson(made[0][1])
         id_columns = {fold(record.run.settings["id_column"] or "id") for record in records}
         return TokenStore(source, tokenizer_spec, columns, id_columns)
 
@@ -100,6 +98,11 @@ class TokenStore:
             raise InputError(
                 f"{name} was made with another {', '.join(differences)}. "
                 "Tokenize again with this run's settings, or give the text itself."
+            )
+        if self.tokenizer_spec.cleaning != tokenizer_spec.cleaning:
+            raise InputError(
+                f"{name} and this run's model or corpus were made by versions of pulib that clean "
+                "text differently. Tokenize again with --model OUT/model, or give the text itself."
             )
         stored = self.columns.names[1:]
         matches = [formats.match_column(wanted, stored, name) for wanted in kept]

@@ -12,6 +12,7 @@ from pulib.model.explanation import at_rows, heaviest_terms
 from pulib.model.sentences import SentenceModel, TokenizedSentences, score_role
 from pulib.text.phrases import as_written, is_readable
 from pulib.text.sentences import find_sentences
+from pulib.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Extractor:
         self.model = model
 
     def __call__(self, texts: list[str]) -> Extraction:
-        documents, sentences, places = _split(texts)
+        documents, sentences, places = _split(texts, self.model.tokenizer_spec.tokenizer())
         tokenized = TokenizedSentences.of(sentences, documents, self.model.tokenizer_spec)
         encoded = self.model.encode(tokenized)
         foreign = ~np.isin(tokenized.languages(), self.model.languages) & (tokenized.lengths > 0)
@@ -60,9 +61,12 @@ class Extractor:
         return is_readable(self.model.vocabulary)
 
 
-def _split(texts: list[str]) -> tuple[np.ndarray, list[str], dict[str, pa.Array]]:
+def _split(
+    texts: list[str], tokenizer: Tokenizer
+) -> tuple[np.ndarray, list[str], dict[str, pa.Array]]:
     """Each sentence's document, its text, and the columns that place it."""
-    spans = [find_sentences(text) for text in texts]
+    texts = [tokenizer.readable(text) for text in texts]
+    spans = [find_sentences(text, tokenizer.cleaning) for text in texts]
     sentences = [text[a:b] for text, found in zip(texts, spans, strict=True) for a, b in found]
     documents = np.repeat(np.arange(len(texts)), [len(found) for found in spans])
     edges = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int32)

@@ -35,9 +35,9 @@ class TokenizedSentences:
     def of(
         sentences: Iterable[str | None], documents: np.ndarray, tokenizer_spec: TokenizerSpec
     ) -> "TokenizedSentences":
-        return TokenizedSentences(
-            tokenizer_spec.tokenizer().split(plain(text or "") for text in sentences), documents
-        )
+        tokenizer = tokenizer_spec.tokenizer()
+        tokens = tokenizer.split(plain(tokenizer.readable(text)) for text in sentences)
+        return TokenizedSentences(tokens, documents)
 
     @property
     def lengths(self) -> np.ndarray:

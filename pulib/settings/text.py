@@ -17,7 +17,7 @@ class TokenizerSettings(Settings):
     """Keep only this Japanese part of speech, such as 名詞 or 名詞-固有名詞. Default: all."""
 
     ignore: Strings = ()
-    """A term to leave out."""
+    """A word or phrase to leave out."""
 
     dictionary: str = "ipadic"
     """MeCab's dictionary: ipadic, unidic-lite, or a folder that every executor has."""

@@ -22,11 +22,10 @@ class Documents:
 
     @staticmethod
     def of(table: pa.Table, tokenizer: Tokenizer, leads: bool) -> "Documents":
-        texts = table["text"].to_pylist()
         length = LEAD_CHARACTERS if leads else 0
-        lead = pa.array([(text or "")[:length] for text in texts], pa.string())
-        rows = table.drop_columns("text").append_column("lead", lead)
-        return Documents(rows, tokenizer.count(texts))
+        counted, starts = tokenizer.count_with_leads(table["text"].to_pylist(), length)
+        rows = table.drop_columns("text").append_column("lead", pa.array(starts, pa.string()))
+        return Documents(rows, counted)
 
     @staticmethod
     def stack(parts: list["Documents"]) -> "Documents":

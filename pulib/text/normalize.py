@@ -12,6 +12,7 @@ import numpy as np
 _TABULATED = 0x20000
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 _SPACES = re.compile("  +")
+_OFTEN_EXPANDS = re.compile("[\u2025-\u217f\u2469-\u24b5\u3200-\u33ff\ufb00-\ufb06]")  # …, ℃, ㈱, ﬁ
 _CLAUSE = re.compile("[^ 、。]*[ 、。]?")  # Nothing composes with these three.
 
 
@@ -20,10 +21,12 @@ def normalize(text: str) -> str:
     >>> normalize(" ＡＩ２０２４\\0ｶﾞｲﾄﾞ\\r\\n")
     'ai2024 ガイド'
     """
-    text = _translate(text, _table(_fold))
+    text = _translate(text, _fold)
     # NFKC is slow on Japanese unless its quick check passes, which after folding it mostly does.
     if not unicodedata.is_normalized("NFKC", text):
-        text = "".join([unicodedata.normalize("NFKC", piece) for piece in _CLAUSE.findall(text)])
+        text = _OFTEN_EXPANDS.sub(lambda symbol: unicodedata.normalize("NFKC", symbol[0]), text)
+        if not unicodedata.is_normalized("NFKC", text):
+            text = "".join([unicodedata.normalize("NFKC", each) for each in _CLAUSE.findall(text)])
     return _SPACES.sub(" ", text.lower()).strip()
 
 
@@ -33,7 +36,7 @@ def keep_words(text: str) -> str:
     >>> keep_words("l'été, 2024!").split()
     ['l', 'été', '2024']
     """
-    return _translate(text, _table(_blank_unless_word))
+    return _translate(text, _blank_unless_word)
 
 
 def _fold(character: str) -> str:
@@ -58,7 +61,14 @@ def _table(replace: Callable[[str], str]) -> np.ndarray:
     return table
 
 
-def _translate(text: str, table: np.ndarray) -> str:
-    """`str.translate`, at a tenth of its cost on text that is not ASCII."""
+@cache
+def _ascii_table(replace: Callable[[str], str]) -> bytes:
+    return "".join(replace(chr(code)) for code in range(128)).encode().ljust(256)
+
+
+def _translate(text: str, replace: Callable[[str], str]) -> str:
+    """`str.translate`, at a tenth of its cost."""
+    if text.isascii():
+        return text.encode().translate(_ascii_table(replace)).decode()
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    return table.take(codes).tobytes().decode("utf-32-le")
+    return _table(replace).take(codes).tobytes().decode("utf-32-le")

@@ -6,6 +6,7 @@ from typing import Any
 from pulib.errors import InputError
 from pulib.settings.base import flag
 from pulib.settings.text import TokenizerSettings
+from pulib.text.cleaning import ALL_STEPS, Cleaning, Step
 from pulib.text.dictionary import identity
 from pulib.text.tokenizer import Tokenizer, tokenizer_for
 
@@ -14,11 +15,12 @@ from pulib.text.tokenizer import Tokenizer, tokenizer_for
 class TokenizerSpec:
     settings: TokenizerSettings
     dictionary_identity: str
+    cleaning: Cleaning = ALL_STEPS
 
     @staticmethod
-    def of(settings: TokenizerSettings) -> "TokenizerSpec":
+    def of(settings: TokenizerSettings, cleaning: Cleaning = ALL_STEPS) -> "TokenizerSpec":
         """With this machine's dictionary."""
-        return TokenizerSpec(settings, identity(settings.dictionary))
+        return TokenizerSpec(settings, identity(settings.dictionary), cleaning)
 
     def tokenizer(self) -> Tokenizer:
         """This process's tokenizer, provided that it has the very same dictionary."""
@@ -28,7 +30,7 @@ class TokenizerSpec:
                 f"The dictionary {name} is {identity(name)} on this machine, but the terms were "
                 f"made with {self.dictionary_identity}. Install that everywhere, or train again."
             )
-        return tokenizer_for(self.settings)
+        return tokenizer_for(self.settings, self.cleaning)
 
     def differences(self, other: "TokenizerSpec") -> list[str]:
         """The options in which the two differ."""
@@ -39,10 +41,13 @@ class TokenizerSpec:
         return [flag(name) for name in ours if ours[name] != theirs[name]]
 
     def to_json(self) -> dict[str, Any]:
-        settings = self.settings.model_dump(mode="json")
-        return {**settings, "dictionary_identity": self.dictionary_identity}
+        settings, steps = self.settings.model_dump(mode="json"), sorted(map(str, self.cleaning))
+        return {**settings, "dictionary_identity": self.dictionary_identity, "cleaning": steps}
 
     @staticmethod
     def from_json(facts: dict[str, Any]) -> "TokenizerSpec":
-        settings = {name: value for name, value in facts.items() if name != "dictionary_identity"}
-        return TokenizerSpec(TokenizerSettings.parse(settings), facts["dictionary_identity"])
+        settings = dict(facts)
+        dictionary, steps = settings.pop("dictionary_identity"), settings.pop("cleaning", ())
+        return TokenizerSpec(
+            TokenizerSettings.parse(settings), dictionary, frozenset(map(Step, steps))
+        )

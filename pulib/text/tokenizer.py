@@ -12,9 +12,14 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from pulib.settings.text import TokenizerSettings
+from pulib.text.cleaning import ALL_STEPS, Cleaning, Step
+from pulib.text.ignoring import Runs
 from pulib.text.japanese import SEGMENTED
+from pulib.text.markup import strip_markup
 from pulib.text.mecab import Segmenter
 from pulib.text.normalize import keep_words, normalize
+from pulib.text.placeholders import without_placeholders
+from pulib.text.typesetting import mend
 from pulib.text.vocabulary import TermCounts, offsets_of_kept
 
 BATCH_CHARACTERS = 12_000_000
@@ -30,7 +35,7 @@ class Tokens:
     terms: pa.StringArray  # Distinct and sorted.
     codes: np.ndarray
     offsets: np.ndarray
-    digests: np.ndarray  # Of each normalised text; NO_TEXT for a blank one.
+    digests: np.ndarray  # Of each text, normalised but not cleaned; NO_TEXT for a blank one.
 
     def count(self) -> TermCounts:
         ones = np.ones(len(self.codes), np.int32)
@@ -51,30 +56,80 @@ class Tokenizer:
     [['東京', 'で', 'ai', 'を', '学ぶ'], ['it', 's', 'ai'], []]
     """
 
-    def __init__(self, settings: TokenizerSettings) -> None:
+    def __init__(self, settings: TokenizerSettings, cleaning: Cleaning = ALL_STEPS) -> None:
         self.settings = settings
-        self._ignored = pa.array(["", *map(normalize, settings.ignore)])
+        self.cleaning = cleaning
+        self._strips, self._mends = Step.MARKUP in cleaning, Step.TYPESETTING in cleaning
+        self._drops_placeholders = Step.PLACEHOLDERS in cleaning
+        self._ignored = pa.array(["", *map(self._normalize_typed, settings.ignore)])
 
     @cached_property
     def segment(self) -> Segmenter:
         return Segmenter(self.settings)
 
+    def readable(self, text: str | None) -> str:
+        """The text to show to a reader: without its markup, and otherwise as it was given."""
+        return strip_markup(text or "") if self._strips else text or ""
+
+    def searchable(self, text: str | None) -> str:
+        """The cleaned and normalised text, which is cut into terms."""
+        return normalize(self._mend(self.readable(text)))
+
+    def digest(self, text: str | None) -> int:
+        """Of the text before cleaning, so that a review sheet of any format finds its document."""
+        return self._read(text or "", self.readable(text))[1]
+
     def split(self, texts: Iterable[str | None]) -> Tokens:
         """Tokenize one batch; see `batches`."""
-        normalized = [normalize(text or "") for text in texts]
-        spaced = pa.array(map(self._space_words, normalized), pa.string(), size=len(normalized))
-        lists = pc.split_pattern(spaced, " ")
-        encoded = lists.values.dictionary_encode()
-        words = self._select(encoded.dictionary)
-        terms = words.unique().drop_null().sort()
-        codes = pc.index_in(words, terms).fill_null(-1).to_numpy()[encoded.indices.to_numpy()]
-        kept = codes >= 0
-        digests = np.fromiter(map(digest, normalized), np.int64, len(normalized))
-        return Tokens(terms, codes[kept], offsets_of_kept(lists.offsets.to_numpy(), kept), digests)
+        return self._split([self._read(text or "", self.readable(text)) for text in texts])
 
     def count(self, texts: Iterable[str | None]) -> TermCounts:
         """Count the terms of any number of texts."""
-        return TermCounts.stack([self.split(batch).count() for batch in batches(texts)])
+        return self.count_with_leads(texts, 0)[0]
+
+    def count_with_leads(
+        self, texts: Iterable[str | None], length: int
+    ) -> tuple[TermCounts, list[str]]:
+        """Also the start of each readable text, so that no page is parsed twice."""
+        parts, leads = [], []
+        for batch in batches(texts):
+            shown = [self.readable(text) for text in batch]
+            leads += [text[:length] for text in shown]
+            read = [self._read(text or "", each) for text, each in zip(batch, shown, strict=True)]
+            parts.append(self._split(read).count())
+        return TermCounts.stack(parts), leads
+
+    def _read(self, text: str, readable: str) -> tuple[str, int]:
+        """The searchable text, and the digest."""
+        cleaned = self._mend(readable)
+        normalized = normalize(cleaned)
+        if cleaned == text:
+            return normalized, digest(normalized)
+        return normalized, digest(normalize(text)) if readable.strip() else NO_TEXT
+
+    def _mend(self, text: str) -> str:
+        if self._mends:
+            text = mend(text)
+        return without_placeholders(text) if self._drops_placeholders else text
+
+    def _normalize_typed(self, word: str) -> str:
+        return normalize(mend(word) if self._mends else word)
+
+    def _split(self, read: list[tuple[str, int]]) -> Tokens:
+        spaced = pa.array(
+            (self._space_words(text) for text, _ in read), pa.string(), size=len(read)
+        )
+        lists = pc.split_pattern(spaced, " ")
+        encoded = lists.values.dictionary_encode()
+        words, places = self._select(encoded.dictionary), encoded.indices.to_numpy()
+        offsets = lists.offsets.to_numpy()
+        if self.settings.ignore and Step.IGNORED_PHRASES in self.cleaning:
+            places, offsets = self._without_ignored_runs(encoded.dictionary, places, offsets)
+        terms = words.unique().drop_null().sort()
+        codes = pc.index_in(words, terms).fill_null(-1).to_numpy()[places]
+        kept = codes >= 0
+        digests = np.array([each for _, each in read], np.int64)
+        return Tokens(terms, codes[kept], offsets_of_kept(offsets, kept), digests)
 
     def _space_words(self, text: str) -> str:
         if not text.isascii() and _JAPANESE.search(text):
@@ -86,14 +141,33 @@ class Tokenizer:
         if self.settings.pos:
             tags = "|".join(map(re.escape, self.settings.pos))
             wanted = pc.match_substring_regex(words, rf"^({tags})-|^[^\t]*$")
-            words = pc.if_else(wanted, pc.replace_substring_regex(words, r"^.*\t", ""), None)
+            words = pc.if_else(wanted, _untagged(words), None)
         return pc.if_else(pc.is_in(words, self._ignored), None, words)
+
+    def _without_ignored_runs(
+        self, words: pa.StringArray, places: np.ndarray, offsets: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        filled = places != pc.index(words, "").as_py()
+        places, offsets = places[filled], offsets_of_kept(offsets, filled)
+        kept = ~self._ignored_runs.cover(_untagged(words), places, offsets)
+        return places[kept], offsets_of_kept(offsets, kept)
+
+    @cached_property
+    def _ignored_runs(self) -> Runs:
+        """Each ignored word as it is typed, as MeCab cuts it, and as it is cut in English."""
+        typed = self._ignored.to_pylist()
+        segmented = [re.sub("[^ ]*\t", "", self.segment(word)) for word in typed]
+        return Runs([*typed, *segmented, *map(keep_words, typed)])
+
+
+def _untagged(words: pa.StringArray) -> pa.StringArray:
+    return pc.replace_substring_regex(words, r"^.*\t", "")
 
 
 @lru_cache(maxsize=8)
-def tokenizer_for(settings: TokenizerSettings) -> Tokenizer:
+def tokenizer_for(settings: TokenizerSettings, cleaning: Cleaning = ALL_STEPS) -> Tokenizer:
     """This process's tokenizer. A tagger cannot be pickled, so tasks carry settings instead."""
-    return Tokenizer(settings)
+    return Tokenizer(settings, cleaning)
 
 
 def batches(texts: Iterable[str | None]) -> Iterator[list[str | None]]:

@@ -39,10 +39,29 @@ def split(text):
         "We train a model.| mBERT is worse.",
         "A PDF lost the space.|We mend that.",
         "See https://example.org/a.html?q=1 and x.y for more.",
+        "Sensors are common.[1]| They drift.[2,3]| Why?[4-6][9]| We ask.",
+        "Sensors are common.1| They drift in ICUs (often).2,3| So do clocks.⁴˒⁵| We ask.",
+        "Smith et al.[3] Showed it in Fig.2 Left, on v2.1 Beta.",
+        "広く使われる。[1]|しかし遅い。|[2]では速い。",
+        "AIM: Drift is unexplained.|METHODS: We saw 40%.|Main results: It fell in 2019.|We stop.",
+        "BACKGROUND: Drift|\nMETHODS: We filter it.",
+        "Many lack vitamin D.| However, few lack vitamin C.| Tea is at 4 K.| Ice forms.",
+        "Falls are common in the U.S.| However, the U.S. Army and Acme Inc. have few.",
+        "It was shown by Lee et al.| The proof is by K. He et al. and J. A. Smith.",
+        "A. The first item.| B. The second, e.g. The Times.",
+        "It was measured in 2019.| 45 sites scored 0. 82 on average.",
+        "Falls at St. Mary Hospital rose from Jan. 2020 (Phys. Rev. D) to Dec.| We ask why.",
+        "The thing is . . . I forgot.",
+        "対象はビタミンD．|しかし，著者はJ．スミスだ．",
     ],
 )
 def test_sentences_end_at_the_bars(marked):
     assert split(marked.replace("|", "")) == [piece.strip() for piece in marked.split("|")]
+
+
+def test_a_model_of_format_1_keeps_its_cuts():
+    text = "Many lack vitamin D. However, St. Mary helps."
+    assert find_sentences(text, frozenset()) == [(0, 33), (34, 45)]
 
 
 def test_offsets_count_characters_of_the_original():

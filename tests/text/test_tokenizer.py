@@ -68,7 +68,7 @@ def test_a_long_text_is_cut_between_sentences():
     )
 
 
-@pytest.mark.parametrize("space", ["\r", "\u3000", "\xa0", "\ufeff", "\u2028", "\x85", "\x1c"])
+@pytest.mark.parametrize("space", ["\r", "\u3000", "\xa0", "\u2028", "\x85", "\x1c"])
 def test_no_kind_of_space_is_a_term(space):
     assert words(f"東京{space}大阪") == ["東京", "大阪"]
 
@@ -170,7 +170,7 @@ def test_any_texts_keep_their_rows_and_their_letters(texts):
     assert len(lists) == counted.counts.shape[0] == len(texts)
     for text, tokens, row in zip(texts, lists, counted.counts.toarray(), strict=True):
         assert [*filter(str.isalnum, "".join(tokens))] == [
-            *filter(str.isalnum, normalize(text or ""))
+            *filter(str.isalnum, tokenizer.searchable(text))
         ]
         assert +Counter(dict(zip(counted.terms.to_pylist(), row, strict=True))) == Counter(tokens)
 
