@@ -8,11 +8,11 @@ from pyspark.sql import functions as F
 
 from pulib.errors import InputError
 from pulib.formats import FileOptions, parse_answer
-from pulib.formats.values import id_text, names_in
+from pulib.formats.values import id_text, is_missing, names_in
 from pulib.inputs.corpus import layout_of, read_lines
 from pulib.inputs.given import Inputs
 from pulib.inputs.input import Input
-from pulib.inputs.layout import Layout
+from pulib.inputs.layout import Layout, MoreThanIds
 from pulib.learn.block import Label
 from pulib.model.examples import MAX_EXAMPLES, ONLY_TOPIC, LabelledRow
 from pulib.model.groups import group_of
@@ -48,10 +48,10 @@ def read_examples(
         raise InputError("There are no examples: the input that should hold them has no such rows.")
     if "negatives" in inputs.tables:
         layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
-        rows = inputs.read("negatives", layout)
-        known += _labelled_rows(
-            rows, Label.NEGATIVE, bool(settings.topic_column), inputs.tables["negatives"].name
-        )
+        source = inputs.tables["negatives"]
+        rows, titles = _read_table(source, layout, inputs.scratch)
+        has_topics = bool(settings.topic_column)
+        known += _labelled_rows(rows, Label.NEGATIVE, has_topics, titles, source.name)
     return known
 
 
@@ -79,10 +79,10 @@ def _read_positives(
 ) -> list[LabelledRow]:
     layout = _own_layout(settings) if settings.positives else layout_of(settings)
     needed = list(filter(None, [settings.positive_column, settings.topic_column]))
-    rows = source.read(replace(layout, kept=needed, optional=kept), scratch)
+    rows, titles = _read_table(source, replace(layout, kept=needed, optional=kept), scratch)
     if settings.positive_column:
         rows = _flagged(rows, f"The column {settings.positive_column!r} of {source.name}")
-    known = _labelled_rows(rows, Label.EXAMPLE, bool(settings.topic_column), source.name)
+    known = _labelled_rows(rows, Label.EXAMPLE, bool(settings.topic_column), titles, source.name)
     if not settings.topic_column:
         return [row._replace(topic=ONLY_TOPIC) for row in known]
     if nameless := [row.id for row in known if row.topic is None]:
@@ -93,31 +93,46 @@ def _read_positives(
     return known
 
 
+def _read_table(
+    source: Input, layout: Layout, scratch: Location
+) -> tuple[Partitions, Sequence[str]]:
+    """The rows, and the names of their last columns: what a table of ids holds besides."""
+    try:
+        return source.read(layout, scratch), layout.titles
+    except MoreThanIds as table:
+        return _read_table(source, replace(layout, titles=[*layout.titles, *table.titles]), scratch)
+
+
 def _flagged(rows: Partitions, column: str) -> Partitions:
     """The rows whose first kept column says yes, without that column."""
     flag = F.col(kept_name(0)).cast("string")
     distinct = rows.session.collect(rows.frame.select(flag).distinct().limit(_MAX_FLAG_SPELLINGS))
     spellings = [value for batch in distinct for value in batch.column(0).to_pylist()]
     try:
-        yes = [value for value in spellings if value != "NaN" and parse_answer(value)]
+        yes = [value for value in spellings if not is_missing(value) and parse_answer(value)]
     except ValueError as error:
         raise InputError(f"{column} must hold yes, no or nothing: {error}") from None
     return replace(rows, frame=rows.frame.where(flag.isin(yes)).drop(kept_name(0)))
 
 
 def _labelled_rows(
-    rows: Partitions, label: Label, has_topics: bool, name: str
+    rows: Partitions, label: Label, has_topics: bool, titles: Sequence[str], name: str
 ) -> list[LabelledRow]:
     table = collect(rows, MAX_EXAMPLES, name)
     if table is None:
         return []
     ids, texts, *rest = checked_table(table).columns
     topics = rest.pop(0).to_pylist() if has_topics else [None] * len(table)
+    cells = [rest.pop().fill_null("").to_pylist() for _ in titles][::-1]
+    titled = [
+        tuple(zip(titles, row, strict=True)) if any(row) else ()
+        for _, *row in zip(range(len(table)), *cells, strict=True)
+    ]
     groups = [(group_of(column) or pa.repeat("", len(table))).to_pylist() for column in rest]
     return [
-        LabelledRow(id_ or "", text, topic or None, label, tuple(kept))
-        for id_, text, cell, *kept in zip(
-            id_text(ids).to_pylist(), texts.to_pylist(), topics, *groups, strict=True
+        LabelledRow(id_ or "", text, topic or None, label, tuple(kept), titles=others)
+        for id_, text, cell, others, *kept in zip(
+            id_text(ids).to_pylist(), texts.to_pylist(), topics, titled, *groups, strict=True
         )
         for topic in names_in(cell) or [""]
     ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from pulib.documents.titles import check_titles, lacks_text
 from pulib.errors import InputError, Warn
 from pulib.formats.values import id_text
 from pulib.model.examples import Examples, LabelledRow, merge_copies, topics_of
@@ -75,9 +76,7 @@ def _look_up(
     """The rows whose id the corpus has, and a document for each."""
     found = corpus.pick(row.id for row in rows)
     if found is None:
-        raise InputError(
-            f"None of the given ids, such as {rows[0].id!r}, is in the corpus. Check --id-column."
-        )
+        raise _none_found(rows)
     found = _as_examples(found)
     place_of: dict[str, int] = {}
     for place, id_ in enumerate(found.rows["id"].to_pylist()):
@@ -85,10 +84,19 @@ def _look_up(
             raise InputError(
                 f"The id {id_!r} names several different documents. Give its text instead."
             )
+    known = [row for row in rows if row.id in place_of]
+    found = found.take(np.array([place_of[row.id] for row in known]))
+    check_titles(known, found.counted, corpus.tokenizer_spec.tokenizer(), warn)
     if unknown := sorted({row.id for row in rows}.difference(place_of)):
         warn(f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}.")
-    known = [row for row in rows if row.id in place_of]
-    return known, found.take(np.array([place_of[row.id] for row in known]))
+    return known, found
+
+
+def _none_found(rows: list[LabelledRow]) -> InputError:
+    cause = f"None of the given ids, such as {rows[0].id!r}, is in the corpus. Check --id-column."
+    if any(row.titles for row in rows):
+        cause += f" {lacks_text(rows)}. If one is the text, name it with --positives-text-column."
+    return InputError(cause)
 
 
 def _as_examples(found: Documents) -> Documents:

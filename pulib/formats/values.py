@@ -6,6 +6,17 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n"}
+
+
+def is_missing(flag: str | None) -> bool:
+    """Whether a yes/no cell holds what R, pandas, Excel or a database writes for no value.
+
+    >>> [is_missing(each) for each in ("NA", "NaN", "NULL", None, "N")]
+    [True, True, True, True, False]
+    """
+    return flag is None or flag.strip().lower() in _MISSING
+
 
 def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Ids as people type them in a list. pandas turns 7 into 7.0 once an id is missing.

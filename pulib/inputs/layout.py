@@ -1,5 +1,6 @@
 """Pick the id, the text and the kept columns out of a source's rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,15 @@ from pulib.storage.location import Location
 from pulib.text.kept import kept_name
 
 _BETWEEN_COLUMNS = "\n\n"  # A blank line, so that a title is a sentence of its own.
+_PANDAS_INDEX = re.compile(r"__index_level_\d+__|Unnamed: \d+")
+
+
+class MoreThanIds(InputError):
+    """A table has ids and no text. Read it again with these `titles` in its layout."""
+
+    def __init__(self, name: str, lacking: str, others: Sequence[str]) -> None:
+        super().__init__(str(formats.missing_column(lacking, others, name)))
+        self.titles = [lacking, *others]  # The first is there to be named in messages.
 
 
 @dataclass(frozen=True)
@@ -26,13 +36,15 @@ class Layout:
     kept: Sequence[str] = ()
     optional: Sequence[str] = ()  # These follow the kept columns, and are null where absent.
     usual_id: str = "id"
-    ids_suffice: bool = False  # May a table that holds only ids, and no text, be read?
-    beside_ids: Sequence[str] = ()  # The other columns that such a table may have.
+    ids_suffice: bool = False  # May a table that holds ids, and no text, be read?
+    beside_ids: Sequence[str] = ()  # The other columns that such a table is meant to have.
+    titles: Sequence[str] = ()  # The rest of them. They come last, as text, in its rows only.
 
     def request(self, scratch: Location) -> Request:
         essential = [*self.text, self.id or self.usual_id]
         required = [*([] if self.ids_suffice else self.text), *filter(None, [self.id]), *self.kept]
-        optional = [name for name in [*essential, *self.optional] if name not in required]
+        others = dict.fromkeys([*essential, *self.optional, *self.titles])
+        optional = [name for name in others if name not in required]
         options = replace(self.options, text_columns=tuple(self.text), id_column=essential[-1])
         return Request(required, optional, essential, options, scratch)
 
@@ -52,21 +64,21 @@ def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
 
     def text(wanted: str) -> Column:
         column, kind = need(wanted), types[formats.match_column(wanted, list(types), name) or ""]
+        if kind == "array<string>":
+            return F.concat_ws(" ", column)
         if kind not in ("string", "binary", "void"):
             raise InputError(f"The column {wanted!r} of {name} holds {kind}, not text.")
         return F.coalesce(column.cast("string"), F.lit(""))
 
     ids = need(layout.id) if layout.id else find(layout.usual_id)
     only_ids = layout.ids_suffice and ids is not None and _holds_only_ids(rows, layout, name)
-    texts = (
-        F.lit(None).cast("string")
-        if only_ids
-        else F.concat_ws(_BETWEEN_COLUMNS, *map(text, layout.text))
-    )
     absent = F.lit(None).cast("string")
+    texts = absent if only_ids else F.concat_ws(_BETWEEN_COLUMNS, *map(text, layout.text))
+    titles = [find(title) if only_ids else None for title in layout.titles]
     kept = [
         *map(need, layout.kept),
         *(absent if c is None else c for c in map(find, layout.optional)),
+        *(absent if c is None else c.cast("string") for c in titles),
     ]
     return rows.frame.select(
         (F.col(ROW) if ids is None else ids).alias("id"),
@@ -76,7 +88,16 @@ def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
 
 
 def _holds_only_ids(rows: Rows, layout: Layout, name: str) -> bool:
-    """With any other column, the text may just be under another name, and the ids unrelated."""
-    expected = [layout.id or layout.usual_id, *layout.beside_ids]
+    """With any other column, the text may just be under another name, and the ids unrelated.
+
+    A title alone is too little of a text that is meant to be a title and a body.
+    """
+    lacking = [each for each in layout.text if not formats.match_column(each, rows.columns, name)]
+    if not lacking:
+        return False
+    expected = [layout.id or layout.usual_id, *layout.beside_ids, *layout.titles]
     matches = {formats.match_column(wanted, rows.columns, name) for wanted in expected}
-    return matches >= set(filter(None, rows.columns))
+    others = [each for each in rows.columns if each and each not in matches]
+    if others := [each for each in others if not _PANDAS_INDEX.fullmatch(each)]:
+        raise MoreThanIds(name, lacking[0], others)
+    return True
