@@ -4,7 +4,7 @@ from pulib.errors import InputError
 from pulib.formats.columns import Columns, Rows, unless_blank
 from pulib.formats.dialect import find_dialect
 from pulib.formats.file import File
-from pulib.formats.header import repeated_header
+from pulib.formats.header import repeated_header, signature
 
 
 def read_delimited(file: File, columns: Columns) -> Rows:
@@ -14,13 +14,12 @@ def read_delimited(file: File, columns: Columns) -> Rows:
     rows = dialect.split(file)
     _, header = next(rows)
     positions = columns.locate(header, file.name)
-    shape = _Shape(file, header)
+    shape, names = _Shape(file, header), signature(header, file.options)
     for line, cells in rows:
         if not any(map(unless_blank, cells)):
             continue
-        if names := repeated_header(cells, header):
-            header, positions = names, columns.locate(names, file.at(line))
-            shape = _Shape(file, header)
+        if again := repeated_header(cells, names):
+            positions, shape = columns.locate(again, file.at(line)), _Shape(file, again)
         else:
             shape.check(line, cells)
             yield line, [None if at is None else unless_blank(cells[at]) for at in positions]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from pulib.formats.columns import Columns, fold, unless_blank
-from pulib.formats.file import BYTE_ORDER_MARK
+from pulib.formats.file import BYTE_ORDER_MARK, FileOptions
 
 _ROWS_SEARCHED = 30
 _LONGEST_NAME = 200  # Longer cells are documents, and slow to fold.
@@ -46,17 +46,23 @@ def find_header(rows: Iterable[tuple[int, Sequence[str]]], columns: Columns) -> 
     return best
 
 
-def repeated_header(cells: Sequence[str], header: Sequence[str]) -> list[str] | None:
-    """The names in a row that is the header of another export, joined to the first.
+def signature(header: Sequence[str], options: FileOptions) -> set[str]:
+    """The names by which a second header is known. With no id, fewer might be a row's values."""
+    keys = _folded([options.id_column, *options.text_columns])
+    names = {name for name in header if fold(name) in keys}
+    return names if len(names) == len(keys) else set(filter(None, header))
 
-    >>> repeated_header(['\\ufeff"text"', "id"], ["id", "text"])
+
+def repeated_header(cells: Sequence[str], names: set[str]) -> list[str] | None:
+    """The row, if it is the header of another export that was joined to the first.
+
+    >>> repeated_header(['\\ufeff"text"', "id"], {"id", "text"})
     ['text', 'id']
     """
     if cells[0].startswith(BYTE_ORDER_MARK):
-        names = [cells[0].lstrip(BYTE_ORDER_MARK).strip('"'), *cells[1:]]
-        return names if _folded(names) & _folded(header) - {""} else None
-    shared = {cell for cell in cells if cell and cell in header}
-    return list(cells) if len(shared) > 1 and 2 * len(shared) > _filled(cells) else None
+        cells = [cells[0].lstrip(BYTE_ORDER_MARK).strip('"'), *cells[1:]]
+        return cells if _folded(cells) & _folded(list(names)) else None
+    return list(cells) if len(names) > 1 and all(name in cells for name in names) else None
 
 
 def _folded(cells: Sequence[str]) -> set[str]:

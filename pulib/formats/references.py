@@ -27,14 +27,14 @@ class Style:
 
 RIS = Style(
     "RIS",
-    re.compile(r"([A-Z][A-Z0-9])  -(.*)"),
+    re.compile(r"([A-Z][A-Z0-9])\s\s[-–](.*)"),
     "TY",
     "ER",
     {"id": "ID", "title": "TI T1", "abstract": "AB N2", "year": "PY Y1", "doi": "DO"},
 )
 PUBMED = Style(
     "PubMed",
-    re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(.*)"),
+    re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–](.*)"),
     "PMID",
     None,
     {"id": "PMID", "title": "TI BTI", "abstract": "AB OAB", "year": "DP"},

@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 from pulib.errors import InputError
 from pulib.formats.columns import Columns, Rows, fold, unless_blank
 from pulib.formats.file import File
-from pulib.formats.header import Header, find_header, repeated_header
+from pulib.formats.header import Header, find_header, repeated_header, signature
 from pulib.formats.workbook_parts import MAX_UNPACKED_BYTES, load_workbook, too_expansive
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
@@ -59,14 +59,15 @@ def _wanted_cells(
 ) -> Iterator[tuple[int, list[Any]]]:
     """Of each row that is not blank. The cells that may be formulas are added to `valueless`."""
     positions = columns.locate(header.names, f"{file.name} (sheet {sheet.title!r})")
+    names = signature(header.names, file.options)
     for number, cells in _rows(sheet, header.line + 1):
         wanted = [cells[at] if at is not None and at < len(cells) else None for at in positions]
         valueless.update(cell.coordinate for cell in wanted if cell and _may_be_formula(cell))
         if not any(unless_blank(_shown(cell)) for cell in cells):
             continue
         is_name = any(cell and cell.value in header.names for cell in wanted)
-        if is_name and (names := repeated_header(list(map(_shown, cells)), header.names)):
-            positions = columns.locate(names, file.at(number))
+        if is_name and (again := repeated_header(list(map(_shown, cells)), names)):
+            positions = columns.locate(again, file.at(number))
         else:
             yield number, wanted
 

@@ -127,3 +127,8 @@ def test_a_cell_from_excel_may_end_in_a_backslash(write, read):
 def test_a_joined_export_may_order_its_columns_otherwise(write, read, mark):
     path = write("a.csv", f"id,text\n1,text\n{mark}text,id,year\nb,2,2020\n")
     assert read(path) == [("1", "text"), ("2", "b")]
+
+
+def test_a_row_whose_values_are_also_names_is_no_header(write, read):
+    path = write("a.csv", "user,type,text\nuser,text,hello\n")
+    assert read(path, ["user", "text"]) == [("user", "hello")]

@@ -38,3 +38,8 @@ def test_web_of_science_as_plain_text(write, read):
     record = "PT J\nAU Doe, J\nTI Drift in\n   sensors\nAB They drift.\nUT WOS:%d\nER\n\n"
     path = write("savedrecs.txt", f"\ufeffFN Clarivate\nVR 1.0\n{record % 1}{record % 2}EF")
     assert read(path) == [(f"WOS:{n}", "Drift in sensors\n\nThey drift.") for n in (1, 2)]
+
+
+def test_tags_that_were_copied_from_a_web_page(write, read):
+    path = write("a.ris", RECORD.replace("AB  - ", "AB\xa0\xa0–\xa0"))
+    assert read(path, ["title", "abstract"]) == [("Drift", "Sensors drift.")]

@@ -65,3 +65,11 @@ def test_where_on_a_column_that_later_files_added(write, given, read):
     assert read(given("dt = '1' AND lang IS NULL")) == [("a",)]
     with pytest.raises(InputError, match="--where does not fit"):
         read(given("dt = '1' AND tongue IS NULL"))
+
+
+def test_what_spark_writes_as_csv_comes_back(spark, given, read, tmp_path):
+    notes = ['He said "stop", twice', 'C:\\data, "x"\nand 5"', "\\\\host\\a", "a,\\"]
+    rows = [(str(number), "Rain.", note) for number, note in enumerate(notes)]
+    table = spark.createDataFrame(pd.DataFrame(rows, columns=["id", "text", "note"]))
+    table.coalesce(1).write.csv(str(tmp_path / "in"), header=True)
+    assert [note for _, note in read(given(None), ["note"])] == notes
