@@ -11,7 +11,8 @@ from pulib.errors import InputError
 MAX_UNPACKED_BYTES = 1_000_000_000
 _ALWAYS_UNPACKED_BYTES = 100_000_000
 _MAX_RATIO = 100  # Real sheets unpack to between 3 and 30 times their size.
-_MAX_TAGS_HELD = 1_000_000  # A parser holds all of a row, of a string, or of any other part.
+_MAX_BYTES_HELD = 200_000_000  # A parser holds all of a row, of a string, or of any other part.
+_BYTES_PER_TAG = 200
 _CHUNK_BYTES = 1 << 16
 
 _STYLES = "xl/styles.xml"
@@ -74,7 +75,7 @@ class _Part(io.RawIOBase):
 
     def __init__(self, stream: IO[bytes], workbook: str) -> None:
         self._stream, self._workbook = stream, workbook
-        self._started, self._tags_held = False, 0
+        self._started, self._held = False, 0
 
     def read(self, size: int = -1) -> bytes:
         """The next chunk, of whatever size, or else all the rest."""
@@ -86,8 +87,10 @@ class _Part(io.RawIOBase):
     def _chunk(self) -> bytes:
         chunk = self._stream.read(_CHUNK_BYTES)
         ends_item = b"row>" in chunk or b"si>" in chunk
-        self._tags_held = 0 if ends_item else self._tags_held + chunk.count(b"<")
-        if self._tags_held > _MAX_TAGS_HELD:
+        self._held = (
+            0 if ends_item else self._held + len(chunk) + _BYTES_PER_TAG * chunk.count(b"<")
+        )
+        if self._held > _MAX_BYTES_HELD:
             raise too_expansive(self._workbook)
         started, self._started = self._started, True
         return chunk if started else _STRICT.sub(_TRANSITIONAL, chunk)

@@ -143,3 +143,10 @@ def test_a_small_workbook_that_unpacks_to_a_vast_one_is_refused(save, read, fill
     assert path.stat().st_size < 200_000
     with pytest.raises(InputError, match="too large once unpacked"):
         read(path)
+
+
+def test_the_limit_counts_a_string_each_time_that_a_cell_holds_it(save, read, monkeypatch):
+    monkeypatch.setattr("pulib.formats.workbook.MAX_UNPACKED_BYTES", 2500)
+    assert len(read(save(workbook_of(news=[HEADER, *[[1, "a" * 1000]] * 2])))) == 2
+    with pytest.raises(InputError, match="too large once unpacked"):
+        read(save(workbook_of(news=[HEADER, *[[1, "a" * 1000]] * 3])))

@@ -73,3 +73,10 @@ def test_what_spark_writes_as_csv_comes_back(spark, given, read, tmp_path):
     table = spark.createDataFrame(pd.DataFrame(rows, columns=["id", "text", "note"]))
     table.coalesce(1).write.csv(str(tmp_path / "in"), header=True)
     assert [note for _, note in read(given(None), ["note"])] == notes
+
+
+def test_a_text_that_is_a_list_in_parquet_is_joined(session, given, tmp_path):
+    pd.DataFrame({"text": [["Rain.", "Wind."]]}).to_parquet(tmp_path / "a.parquet")
+    scratch = locate(session, str(tmp_path / "scratch"))
+    rows = given(None, "a.parquet").read(Layout(["text"], None, FileOptions()), scratch)
+    assert [row.text for row in rows.frame.collect()] == ["Rain. Wind."]
