@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 import tomllib
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -36,19 +37,23 @@ COMMANDS: dict[str, type[Settings]] = {
 }
 GROUPS = {"sentences": "Find the sentences that state a paper's problem."}
 _INTERRUPTED = 130
+_signalled = threading.Event()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status."""
     try:
         return _program().main(arguments, "pulib", standalone_mode=False) or 0
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except click.Abort:
-        click.echo("pulib: interrupted.", err=True)
-        return _INTERRUPTED
-    except PulibError as error:
+    except (Exception, KeyboardInterrupt) as error:
+        # An interrupt that lands inside a library may come out of it as any other failure.
+        if _signalled.is_set() or isinstance(error, click.Abort | KeyboardInterrupt):
+            click.echo("pulib: interrupted.", err=True)
+            return _INTERRUPTED
+        if isinstance(error, click.ClickException):
+            error.show()
+            return error.exit_code
+        if not isinstance(error, PulibError):
+            raise
         if error.__cause__:  # Only --verbose keeps a cause.
             click.echo(error.__cause__, err=True)
         click.echo(f"pulib: {error}", err=True)
@@ -57,9 +62,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run_as_program(*command: str) -> None:
     """The entry point of `pulib` and of each job."""
-    # A scheduler stops a job with SIGTERM. Unwind as for Ctrl-C, so that the staging is removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(main([*command, *sys.argv[1:]]))
+    if threading.current_thread() is threading.main_thread():
+        # A scheduler stops a job with SIGTERM. Unwind as for Ctrl-C, so that the staging goes.
+        signal.signal(signal.SIGTERM, _interrupt)
+        signal.signal(signal.SIGINT, _interrupt)
+    # Databricks runs a job inside its own Python, and takes even sys.exit(0) for a failure.
+    if status := main([*command, *sys.argv[1:]]):
+        sys.exit(status)
+
+
+def _interrupt(*_: object) -> None:
+    _signalled.set()
+    raise KeyboardInterrupt
 
 
 def _program() -> click.Group:
@@ -90,7 +104,7 @@ def _option(name: str, field: FieldInfo) -> click.Option:
     """Click only gathers the strings. The settings check them, as they do a file's values."""
     kind, notes = field.annotation, ["required"] if field.is_required() else []
     if kind is bool:
-        switch = f"{flag(name)}/{flag(f'no_{name}')}" if field.default else flag(name)
+        switch = f"{flag(name)}/{flag(f'no_{name}')}"  # Either may overrule a settings file.
         return click.Option([switch], is_flag=True, help=field.description)
     repeats = get_origin(kind) is tuple
     if not field.is_required() and field.default not in (None, ()):
@@ -105,6 +119,11 @@ def _option(name: str, field: FieldInfo) -> click.Option:
 
 
 def _run(path: str, settings: type[Settings], /, config: str | None, **options: Any) -> None:
+    if sys.platform == "win32":
+        raise InputError(
+            "pulib cannot run on Windows itself. Install it inside WSL, the Windows Subsystem for "
+            "Linux, which `wsl --install` sets up."
+        )
     source = click.get_current_context().get_parameter_source
     given = {
         name: value

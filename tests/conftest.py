@@ -1,3 +1,4 @@
+import uuid
 from dataclasses import dataclass
 
 import pytest
@@ -23,6 +24,14 @@ def session():
 @pytest.fixture(scope="session")
 def spark(session):
     return session.spark
+
+
+@pytest.fixture
+def mount(session, tmp_path):
+    """`tmp_path` on viewfs://, which only Hadoop can open. It caches each table, so this is new."""
+    table = uuid.uuid4().hex
+    session.hadoop_configuration.set(f"fs.viewfs.mounttable.{table}.link./mount", tmp_path.as_uri())
+    return f"viewfs://{table}/mount"
 
 
 @dataclass

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -101,3 +102,42 @@ def test_every_command_has_a_job_that_runs(command):
     job = Path(__file__).parent.parent / "jobs" / f"{command}.py"
     done = subprocess.run([sys.executable, job, "--help"], capture_output=True, text=True)
     assert done.stdout.startswith(f"Usage: pulib {command} "), done.stderr
+
+
+def test_an_option_turns_off_what_the_file_turns_on(parse, tmp_path):
+    (tmp_path / "settings.toml").write_text("overwrite = true")
+    config = ["--config", tmp_path / "settings.toml"]
+    assert parse(*CLASSIFY, *config).overwrite
+    assert not parse(*CLASSIFY, *config, "--no-overwrite").overwrite
+
+
+def test_windows_is_told_of_wsl(monkeypatch, capsys):
+    monkeypatch.setattr(cli, "sys", SimpleNamespace(platform="win32"))
+    assert cli.main(CLASSIFY) == 2
+    assert "WSL" in capsys.readouterr().err
+
+
+PROGRAM = f"""
+import signal, sys
+from pulib import cli
+
+def command(settings):
+    try:
+        {{}}
+    except KeyboardInterrupt:
+        raise RuntimeError("A library's own failure") from None
+
+cli._load = lambda *_: command
+cli.run_as_program(*{CLASSIFY})
+print("returned")
+"""
+
+
+def test_a_job_that_succeeds_does_not_call_exit():
+    assert python(PROGRAM.format("pass")).stdout == "returned\n"
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupt_is_130_whatever_a_library_makes_of_it(name):
+    done = python(PROGRAM.format(f"signal.raise_signal(signal.{name})"))
+    assert (done.returncode, done.stderr) == (130, "pulib: interrupted.\n")

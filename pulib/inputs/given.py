@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pulib.errors import InputError
-from pulib.inputs.input import Input, describe_files
+from pulib.inputs.input import TABLE, Input, describe_files
 from pulib.inputs.layout import Layout
 from pulib.record.base import InputFacts
 from pulib.settings.base import Settings
@@ -20,6 +20,7 @@ class Inputs:
 
     def __init__(self, session: Session, settings: Settings, scratch: Location) -> None:
         self.session, self.scratch = session, scratch
+        self._allow_empty = getattr(settings, "allow_empty", False)
         self.tables: dict[str, Input] = {}
         self.files: dict[str, Location] = {}  # The inputs that are not tables.
         for name, value in settings:
@@ -42,11 +43,19 @@ class Inputs:
         return [file for each in self.tables.values() for file in each.skipped]
 
     def read(self, name: str, layout: Layout) -> Partitions:
-        return self.tables[name].read(layout, self.scratch)
+        # A corpus to learn from is refused if it is empty, for whatever reason.
+        allow_empty = self._allow_empty or name == "unlabeled"
+        return self.tables[name].read(layout, self.scratch, allow_empty)
 
     def describe(self) -> dict[str, InputFacts]:
         files = {name: describe_files([f.uri], data_files(f)) for name, f in self.files.items()}
         return {name: each.describe() for name, each in self.tables.items()} | files
+
+
+def names_a_table(settings: Settings) -> bool:
+    """Of Spark's catalog."""
+    paths = (path for _, value in settings if isinstance(value, tuple) for path in value)
+    return any(str(path).startswith(TABLE) for path in paths)
 
 
 def _existing(session: Session, path: str, built_in: Sequence[str]) -> Location:

@@ -1,97 +1,87 @@
-"""What Parquet files' footers say, including what Spark's reader gets wrong."""
+"""What Parquet files' footers say. Spark would take one file's columns for all."""
 
 import json
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple
 
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import AnalysisException
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
-from pyspark.sql.types import StructField, StructType
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from pulib.errors import InputError
-from pulib.spark.failures import first_sentence
-from pulib.spark.session import Session
+from pulib.storage.location import Entry, Location
 
-_NANOSECONDS = re.compile(r"^  \w+ int64 (.+) \(TIMESTAMP\(NANOS,(true|false)\)\)", re.M)
-_UNTYPED = re.compile(r"^  \w+ int32 (.+) \(UNKNOWN\)", re.M)
+MAGIC = b"PAR1"
+_TAIL_BYTES = 4096  # Most footers fit, and the others take a second request.
+_FIELD = re.compile(r"^  (?:required|optional|repeated) .*(?:\n(?:    .*|  \}))*", re.M)
+_SPARKS_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"
+
+
+class Stored(NamedTuple):
+    """A column of a file."""
+
+    name: str
+    arrow: pa.DataType
+    parquet: str  # As Arrow prints its part of the schema.
+    interval: str | None  # Spark stores one as an integer, and names its type beside it.
 
 
 @dataclass(frozen=True)
 class Footer:
-    path: str
+    file: Entry
+    rows: int
     row_groups: int
-    is_empty: bool
-    schema: str  # As Parquet prints it.
-    fields: list[StructField]
+    codec: str | None
+    stored: tuple[Stored, ...]
 
-    @staticmethod
-    def of(session: Session, uri: str) -> "Footer":
-        apache, path = session.jvm.org.apache, uri.removeprefix("file:")
-        reader, configuration = (
-            apache.parquet.hadoop.ParquetFileReader,
-            session.hadoop_configuration,
-        )
-        try:
-            footer = reader.readFooter(configuration, apache.hadoop.fs.Path(uri))
-            schema = footer.getFileMetaData().getSchema()
-            converted = session.parquet_converter.convert(schema).json()
-        except Py4JJavaError as error:
-            cause = error.java_exception.getMessage()
-            raise _unreadable(path, cause) from None
-        except AnalysisException as error:
-            raise _unreadable(path, first_sentence(error)) from None
-        groups = footer.getBlocks()
-        is_empty = len(groups) < 2 and not sum(group.getRowCount() for group in groups)
-        fields = StructType.fromJson(json.loads(converted)).fields
-        return Footer(path, len(groups), is_empty, schema.toString(), fields)
+    @property
+    def path(self) -> str:
+        return self.file.uri.removeprefix("file:")
 
     @property
     def columns(self) -> list[str]:
-        return [field.name for field in self.fields]
-
-    @property
-    def typed_fields(self) -> list[StructField]:
-        """Where a column is all null, pandas gives it no type, and Spark takes it for integers."""
-        untyped = _UNTYPED.findall(self.schema)
-        return [field for field in self.fields if field.name not in untyped]
+        return [column.name for column in self.stored]
 
 
-def merged_schema(footers: Sequence[Footer]) -> StructType:
-    """Every column that has a type in any of the files."""
-    merged: dict[str, tuple[StructField, Footer]] = {}
-    for footer in footers:
-        for field in footer.typed_fields:
-            earlier, other = merged.setdefault(field.name, (field, footer))
-            if earlier.dataType != field.dataType:
-                raise InputError(
-                    f"Cannot read {footer.path} beside {other.path}: its column {field.name!r} "
-                    "has another type. Write them alike, or name each of them."
-                )
-    return StructType([field for field, _ in merged.values()])
+def read_footers(top: Location, files: Sequence[Entry]) -> list[Footer]:
+    with ThreadPoolExecutor(top.requests_at_once) as pool:
+        return list(pool.map(partial(_footer, top), files))
 
 
-def mended(frame: DataFrame, footers: Sequence[Footer]) -> DataFrame:
-    """With pandas' nanosecond timestamps, which Spark reads as integers, and its null columns."""
-    columns = {
-        name: F.lit(None) for each in footers for name in each.columns if name not in frame.columns
-    }
-    for name, utc in _NANOSECONDS.findall("".join(each.schema for each in footers)):
-        columns[name] = _timestamp(name, is_instant=utc == "true")
-    return frame.withColumns(columns) if columns else frame
+def _footer(top: Location, file: Entry) -> Footer:
+    location = top.at(file.uri)
+
+    def tail(count: int) -> bytes:
+        return location.read_range(max(0, file.size - count), min(count, file.size))
+
+    data = tail(_TAIL_BYTES)
+    if data.endswith(MAGIC) and (size := int.from_bytes(data[-8:-4], "little") + 8) > len(data):
+        data = tail(size)
+    try:
+        footer = pq.read_metadata(pa.BufferReader(data))
+        types = tuple((field.name, field.type) for field in footer.schema.to_arrow_schema())
+    except (pa.ArrowException, OSError) as error:
+        raise unreadable(str(location), str(error).partition(". ")[0].strip()) from None
+    printed = str(footer.schema).partition("\n")[2]
+    stored = _stored(types, printed, (footer.metadata or {}).get(_SPARKS_SCHEMA))
+    codec = footer.row_group(0).column(0).compression if footer.num_rows and types else None
+    return Footer(file, footer.num_rows, footer.num_row_groups, codec, stored)
 
 
-def _timestamp(name: str, is_instant: bool) -> Column:
-    micros = f"({quoted(name)} div 1000)"
-    if is_instant:
-        return F.expr(f"timestamp_micros({micros})")
-    since_1970 = f"make_dt_interval(0, 0, 0, cast({micros} as decimal(19)) * 0.000001)"
-    return F.expr(f"timestamp_ntz'1970-01-01 00:00:00' + {since_1970}")
+@lru_cache  # Thousands of files share a few schemas.
+def _stored(types: tuple, printed: str, sparks: bytes | None) -> tuple[Stored, ...]:
+    fields = json.loads(sparks)["fields"] if sparks and b'"interval ' in sparks else []
+    intervals = {f["name"]: f["type"] for f in fields if str(f["type"]).startswith("interval ")}
+    return tuple(
+        Stored(name, kind, parquet, intervals.get(name))
+        for (name, kind), parquet in zip(types, _FIELD.findall(printed), strict=True)
+    )
 
 
-def _unreadable(path: str, cause: str) -> InputError:
+def unreadable(path: str, cause: str) -> InputError:
     return InputError(f"Cannot read {path} as Parquet ({cause}). Write it again, or move it away.")
 
 

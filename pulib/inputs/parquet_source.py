@@ -1,133 +1,150 @@
 """Parquet files, or folders of them that may hold subfolders or Hive partitions."""
 
 import math
-import re
-from collections.abc import Sequence
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
 
-from pyspark.errors import AnalysisException
-from pyspark.sql import Column
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import StructField, StructType
 
 from pulib import formats
 from pulib.errors import InputError
-from pulib.inputs.parquet import Footer, mended, merged_schema
-from pulib.inputs.sources import ROW, Request, Rows, Source, filtered, no_rows
-from pulib.spark.failures import first_sentence
-from pulib.storage.listing import common_folder
-from pulib.storage.location import Entry, Location, literal, parse_entries
+from pulib.inputs.parquet import Footer, Stored, read_footers
+from pulib.inputs.parquet_copies import copy, needs_copy
+from pulib.inputs.parquet_files import ParquetFiles
+from pulib.inputs.parquet_types import reading, refuse_inner_times
+from pulib.inputs.pruning import PLACE, select_files
+from pulib.inputs.scan import scan, with_partitions
+from pulib.inputs.sources import ROW, Request, Rows, Source, filtered, is_needed, no_rows
+from pulib.storage.location import Entry, Location
 
-_FOOTERS_READ = 40
-_AUTHORITY = r"^[^:]+:(//[^/]*)?"
-_ONLY_PARQUET = {"pathGlobFilter": "*.[pP][aA][rR][qQ][uU][eE][tT]"}
+_OTHER_PARTITIONS_SEEN = 20
 
 
 class ParquetSource(Source):
-    """Spark would take one file's columns for all, and pass over other files without a word."""
+    """Only the columns that are needed are looked at, so no other can get in the way."""
 
     files: list[Entry]
 
-    def __init__(
-        self, roots: list[Location], name: str, where: str | None, seen: list[Entry]
-    ) -> None:
-        """`seen` lists the files, or of Hive partitions at least the first one's."""
-        self.name, self.roots, self._where, self._session = name, roots, where, roots[0].session
-        is_folder = len(roots) == 1 and seen[0].uri != roots[0].uri
-        self._base = roots[0].uri if is_folder else common_folder(roots)
-        self._suffixed = any(_has_suffix(file) for file in seen)
-        readable = self._readable(seen)
-        self._options = self._layout_options(readable)
-
-        sample = [Footer.of(self._session, readable[0].uri)]
-        self._open(sample)
-        listed = parse_entries(self._session.describe_scanned_files(self._frame) or "")
-        self.files = self._readable(listed) if listed else []
-        skipped = {*seen, *listed}.difference(readable, self.files)
-        self.skipped = sorted({self._relative(file) for file in skipped})
-        by_size = sorted(self.files, key=lambda file: -file.size)
-        step = math.ceil(len(by_size) / _FOOTERS_READ) or 1
-        self._footers = [Footer.of(self._session, file.uri) for file in by_size[::step]]
-        if len(self.files) < len(listed):
-            self._options |= _ONLY_PARQUET
-        if self.skipped or any(each.schema != sample[0].schema for each in self._footers):
-            self._open(self._footers or sample)
+    def __init__(self, lake: ParquetFiles, roots: list[Entry], where: str | None) -> None:
+        self._lake, self._top, self._where = lake, lake.top, where
+        self.name, self.roots = lake.name, [lake.top.at(root.uri) for root in roots]
+        found = select_files(lake.origin, roots, where)
+        self.files, self.skipped = lake.choose(found)
+        self._passed_over = found.passed_over
 
     def read(self, request: Request) -> Rows:
         # pandas gives the columns of a table with no rows arbitrary types.
-        if len([each for each in self._footers if each.is_empty]) == len(self.files) > 0:
-            return no_rows(self._session, request)
-        self._refuse_gaps(request.essential)
-        sizes = [file.size for file in self.files]
-        widest = max(sizes) // max(self._footers[0].row_groups, 1) if sizes else 0
-        return Rows(self._frame, self._columns, sum(sizes), widest)
+        footers = [each for each in read_footers(self._top, self.files) if each.rows]
+        # A day with no rows has the columns of the latest day that has some.
+        shown = footers or next(([each] for each in self._samples_of_the_rest()), [])
+        if not shown:
+            return replace(no_rows(self._top.session, request), has_rows=bool(self._passed_over))
+        keys = list(self._lake.values(shown[0].file))
+        shapes = {footer.stored: footer for footer in shown}.values()
+        columns = list(dict.fromkeys([*(n for each in shapes for n in each.columns), *keys]))
+        self._refuse_gaps(request.essential, list(shapes), columns, keys)
+        frame = self._filtered(self._frame(shown, request), columns, request)
+        if not footers:
+            return Rows(frame.where(F.lit(False)), columns, 0)
+        widest = max(each.file.size // each.row_groups for each in footers)
+        return Rows(frame, columns, sum(each.file.size for each in footers), widest)
 
-    def _open(self, footers: list[Footer]) -> None:
-        """With all the columns that these files have."""
-        filled = [each for each in footers if not each.is_empty] or footers
-        try:
-            reader = self._session.spark.read.schema(merged_schema(filled)).options(**self._options)
-            frame = reader.parquet(*(literal(root.uri) for root in self.roots))
-        except AnalysisException as error:
-            raise InputError(f"Cannot read {self.name}: {first_sentence(error)}") from None
-        frame = mended(frame.select("*", self._row_name()), filled)
-        self._columns = [name for name in frame.columns if name != ROW]
-        self._frame = filtered(frame, self._where, self.name, self._columns)
-
-    def _readable(self, files: list[Entry]) -> list[Entry]:
-        for file in files:
-            path = self._relative(file)
-            if ":" in path:
-                raise InputError(
-                    f"Hadoop cannot read {path} in {self.name}, for its colon. Rename it."
-                )
-            if (
-                formats.is_readable(path)
-                and not path.lower().endswith(".txt")
-                and not _is_hidden(path)
-            ):
-                raise InputError(
-                    f"{self.name} holds both Parquet and another kind of table ({path}). "
-                    "Convert that, move it away, or name each kind."
-                )
-        visible = [file for file in files if not _is_hidden(self._relative(file))]
-        if not visible:
-            raise InputError(
-                f"Spark ignores {files[0].name}, whose name starts with _ or a dot. Rename it."
+    def _frame(self, footers: list[Footer], request: Request) -> DataFrame:
+        keys = {key.lower() for key in self._lake.values(footers[0].file)}
+        needed = {
+            shape: tuple(
+                column
+                for column in shape
+                if is_needed(column.name, request, self._where) and column.name.lower() not in keys
             )
-        return [file for file in visible if _has_suffix(file) or not self._suffixed]
+            for shape in {footer.stored for footer in footers}
+        }
+        groups = defaultdict(list)
+        for footer in footers:
+            columns = needed[footer.stored]
+            groups[columns, needs_copy(footer, columns)].append(footer)
+        scans = [self._scan(group, *kind, request) for kind, group in groups.items()]
+        _refuse_other_types(scans, [group[0] for group in groups.values()])
+        frame = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), scans)
+        wanted = [
+            k for k in self._lake.values(footers[0].file) if is_needed(k, request, self._where)
+        ]
+        partitions = {
+            self._top.relative(each.file.uri): {key: values[key] for key in wanted}
+            for each in footers
+            for values in [self._lake.values(each.file)]
+        }
+        return with_partitions(self._top, frame, partitions)
 
-    def _layout_options(self, files: list[Entry]) -> dict[str, str]:
-        partitioned = {bool(re.search("=.*/", self._relative(file))) for file in files}
-        if len(partitioned) != 1:
-            raise InputError(
-                f"{self.name} holds both Hive partitions and other files. Name one kind."
-            )
-        return {"basePath": self._base} if partitioned.pop() else {"recursiveFileLookup": "true"}
+    def _scan(
+        self, footers: list[Footer], columns: Sequence[Stored], copied: bool, request: Request
+    ) -> DataFrame:
+        """Of files that store the needed columns alike."""
+        top, files, first = self._top, [footer.file for footer in footers], footers[0]
+        for column in columns:
+            if is_needed(column.name, request, None):
+                refuse_inner_times(first, column)
+        if copied and columns:
+            top = request.scratch / uuid.uuid4().hex
+            files = [self._copy(footer, columns, top) for footer in footers]
+            (first,) = read_footers(top, files[:1])
+            columns = first.stored
+        readings = [reading(top.session, first, column) for column in columns]
+        schema = StructType([StructField(r.name, r.stored_as) for r in readings if r.stored_as])
+        return scan(top, files, schema).select(*(each.column for each in readings), ROW, PLACE)
 
-    def _refuse_gaps(self, essential: Sequence[str]) -> None:
+    def _copy(self, footer: Footer, columns: Sequence[Stored], folder: Location) -> Entry:
+        uri = footer.file.uri
+        return copy(footer, columns, self._top.at(uri), folder / self._top.relative(uri))
+
+    def _filtered(self, frame: DataFrame, columns: list[str], request: Request) -> DataFrame:
+        """A column that only other partitions have is null in these."""
+        samples, bare = self._samples_of_the_rest(), replace(request, required=[], optional=[])
+        while True:
+            try:
+                return filtered(frame, self._where, self.name, columns)
+            except InputError:
+                if (sample := next(samples, None)) is None:
+                    raise
+            if set(sample.columns).difference(columns):
+                theirs = self._frame([sample], bare).where(F.lit(False))
+                added = theirs.drop(*frame.columns)
+                frame = frame.unionByName(added, allowMissingColumns=True)
+
+    def _samples_of_the_rest(self) -> Iterator[Footer]:
+        """A file from each of some partitions that --where ruled out, the last partition first."""
+        rest = sorted(self._passed_over, reverse=True)
+        step = math.ceil(len(rest) / _OTHER_PARTITIONS_SEEN) or 1
+        for partition in dict.fromkeys([*rest[::step], *rest[-1:]]):
+            try:
+                files = self._lake.among(select_files(self._top, [partition], None).files)
+                footers = read_footers(self._top, files[-1:])
+            except InputError:  # Another day's damage is not this one's.
+                continue
+            yield from (footer for footer in footers if footer.rows)
+
+    def _refuse_gaps(
+        self, essential: Sequence[str], shapes: list[Footer], columns: list[str], keys: list[str]
+    ) -> None:
         for wanted in essential:
-            name = formats.match_column(wanted, self._frame.columns, self.name)
-            lacking = [
-                each for each in self._footers if name not in each.columns and not each.is_empty
-            ]
-            if lacking and any(name in each.columns for each in self._footers):
-                raise formats.missing_column(wanted, lacking[0].columns, lacking[0].path)
-
-    def _relative(self, file: Entry) -> str:
-        return file.uri.removeprefix(self._base).lstrip("/")
-
-    def _row_name(self) -> Column:
-        depth = re.sub(_AUTHORITY, "", self._base.rstrip("/")).count("/")
-        escaped = F.regexp_replace("_metadata.file_path", f"{_AUTHORITY}(/[^/]+){{{depth}}}/", "")
-        path = F.url_decode(F.regexp_replace(escaped, r"\+", "%2B"))
-        number = (F.col("_metadata.row_index") + 1).cast("string")
-        return F.concat_ws(":", path, number).alias(ROW)
+            name = formats.match_column(wanted, columns, self.name)
+            for each in shapes if name and name not in keys else ():
+                if name not in each.columns:
+                    raise formats.missing_column(wanted, each.columns, each.path)
 
 
-def _has_suffix(file: Entry) -> bool:
-    return file.name.lower().endswith(".parquet")
-
-
-def _is_hidden(relative: str) -> bool:
-    """From Spark, that is."""
-    parts = relative.split("/")
-    return any(part[:1] == "." or (part[:1] == "_" and "=" not in part) for part in parts)
+def _refuse_other_types(scans: list[DataFrame], footers: list[Footer]) -> None:
+    """To join them, Spark would cast the id 007 to 7."""
+    seen: dict[str, tuple[str, Footer]] = {}
+    for frame, footer in zip(scans, footers, strict=True):
+        for name, kind in frame.dtypes:
+            if kind != "void" and seen.setdefault(name.lower(), (kind, footer))[0] != kind:
+                raise InputError(
+                    f"Cannot read {footer.path} beside {seen[name.lower()][1].path}: its column "
+                    f"{name!r} has another type. Write them alike, or name each of them."
+                )

@@ -14,6 +14,7 @@ from pyspark.sql import functions as F
 from pulib.formats.folder import is_litter
 from pulib.inputs.conditions import loosened, mentions
 from pulib.inputs.parquet import quoted
+from pulib.spark import private
 from pulib.spark.session import Session
 from pulib.storage.location import Entry, Location
 
@@ -87,7 +88,7 @@ def may_match(
     for keys in {tuple(values) for values in partitions if values} if where else ():
         places = [place for place, values in enumerate(partitions) if tuple(values) == keys]
         frame = values_frame(session, {str(place): partitions[place] for place in places}, types)
-        if condition := loosened(where or "", partial(_is_decided_by, session, frame, keys)):
+        if condition := loosened(where or "", partial(_is_decided_by, frame, keys)):
             batches = session.collect(frame.where(condition).select(PLACE))
             kept = {int(place) for batch in batches for place in batch[PLACE].to_pylist()}
             for place in places:
@@ -110,11 +111,11 @@ def values_frame(
     return session.spark.range(1, numPartitions=1).select(row).select(*columns)
 
 
-def _is_decided_by(session: Session, frame: DataFrame, keys: Sequence[str], part: str) -> bool:
+def _is_decided_by(frame: DataFrame, keys: Sequence[str], part: str) -> bool:
     # Where no column has this name, Spark takes it for a function. The files may have one.
     if mentions(part, "user") and "user" not in keys:
         return False
     try:
-        return session.is_deterministic(frame.select(*map(quoted, keys)).where(part))
+        return private.is_deterministic(frame.select(*map(quoted, keys)).where(part))
     except AnalysisException:
         return False

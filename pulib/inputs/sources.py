@@ -11,9 +11,12 @@ from pyspark.sql import functions as F
 
 from pulib import formats
 from pulib.errors import InputError
+from pulib.formats.columns import fold
+from pulib.inputs.conditions import mentions
 from pulib.inputs.parquet import quoted
 from pulib.record.base import Record
 from pulib.record.tokens import TokenizeResult
+from pulib.spark import private
 from pulib.spark.failures import first_sentence
 from pulib.spark.session import Session
 from pulib.storage.listing import data_files
@@ -46,6 +49,7 @@ class Source(ABC):
     roots: list[Location]  # What no output may overlap.
     files: list[Entry] | None  # What is read, if that is known.
     skipped: list[str]
+    definition: str | None = ""  # What else decides the rows, besides the files. None if unknown.
 
     @abstractmethod
     def read(self, request: Request) -> Rows: ...
@@ -61,7 +65,11 @@ class TableSource(Source):
         except AnalysisException as error:
             raise InputError(f"Cannot read the table {table}: {first_sentence(error)}") from None
         self._frame = filtered(frame, where, self.name, frame.columns)
-        scanned = session.describe_scanned_files(self._frame)
+        self._whole, self._where = frame, where
+        scanned, self.definition = (
+            private.scanned_files(self._frame),
+            private.definition(self._frame),
+        )
         self.files = None if scanned is None else parse_entries(scanned)
         # A table's folder is the one above its partitions.
         folders = {re.sub(r"(/[^/]+=[^/]*)*/[^/]+$", "", entry.uri) for entry in self.files or []}
@@ -75,7 +83,8 @@ class TableSource(Source):
         frame = self._frame.select("*", F.sha1(content).alias(ROW))
         sizes = [entry.size for entry in self.files or []]
         size = None if self.files is None else sum(sizes)
-        return Rows(frame, self._frame.columns, size, max(sizes, default=0))
+        is_empty = self._where and self._frame.isEmpty() and self._whole.isEmpty()
+        return Rows(frame, self._frame.columns, size, max(sizes, default=0), not is_empty)
 
 
 class StoreSource(Source):
@@ -107,6 +116,12 @@ def no_rows(session: Session, request: Request) -> Rows:
     names = list({name.lower(): name for name in [*request.required, *request.optional]}.values())
     columns = [F.lit(None).alias(name) for name in [*names, ROW]]
     return Rows(session.spark.range(0).select(*columns), names, 0, has_rows=False)
+
+
+def is_needed(column: str, request: Request, where: str | None) -> bool:
+    return fold(column) in map(fold, [*request.required, *request.optional]) or mentions(
+        where, column
+    )
 
 
 def filtered(frame: DataFrame, where: str | None, name: str, columns: Sequence[str]) -> DataFrame:

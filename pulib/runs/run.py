@@ -1,12 +1,14 @@
 """Start a run: Spark, its inputs, and a staging beside its output."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from pulib.inputs.given import Inputs
+from pulib.inputs.given import Inputs, names_a_table
 from pulib.runs.log import Log
 from pulib.settings.run import RunSettings
+from pulib.spark.charset import refuse_lost_characters, refuse_unspeakable_paths
 from pulib.spark.failures import plain_failures
 from pulib.spark.session import Session, open_session
 from pulib.storage.location import Location
@@ -34,11 +36,17 @@ def start_run(settings: RunSettings) -> Iterator[Run]:
     log = Log()
     with plain_failures(settings.verbose), ExitStack() as stack:
         with log.stage("start"):
-            session = stack.enter_context(open_session(settings.verbose))
+            session = stack.enter_context(open_session(settings.verbose, names_a_table(settings)))
+            refuse_lost_characters(sys.argv[1:])
             output = locate(session, settings.output)
+            refuse_unspeakable_paths([output.parent.uri])
             staging = Staging.beside(output)
             inputs = Inputs(session, settings, staging.scratch)
             refuse_overlap(output, inputs.roots)
             stack.enter_context(claimed(staging, output))
         log.tasks = session.tasks
-        yield Run(session, inputs, output, staging, log)
+        try:
+            yield Run(session, inputs, output, staging, log)
+        except KeyboardInterrupt:
+            session.cancel()  # Or its tasks would go on writing in the staging.
+            raise

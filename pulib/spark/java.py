@@ -16,13 +16,17 @@ _REMEDY = (
 )
 
 
-def check_java() -> None:
+def check_java() -> dict[str, str]:
+    """Returns its system properties."""
     home = os.environ.get("JAVA_HOME")
     java = shutil.which(Path(home, "bin", "java") if home else "java")
     if java is None:
         cause = f"JAVA_HOME is {home}, which has no bin/java" if home else "none is on the PATH"
         raise InputError(f"Spark needs Java, but {cause}. {_REMEDY}")
-    banner = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
+    command = [java, "-XshowSettings:properties", "-version"]
+    banner = subprocess.run(command, capture_output=True, check=False).stderr.decode(
+        errors="replace"
+    )
     version = re.search(r'version "(?:1\.)?(\d+)', banner)
     if version is None:
         raise InputError(f"Spark needs Java, but {java} does not run. {_REMEDY}")
@@ -32,3 +36,4 @@ def check_java() -> None:
         raise InputError(
             f"PySpark {pyspark.__version__} cannot run on Java {version[1]}. {_REMEDY}"
         )
+    return dict(re.findall(r"^ +(\S+) = (.*)", banner, re.M))

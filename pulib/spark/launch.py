@@ -8,16 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import psutil
 import pyspark
-from pyspark import SparkConf, SparkContext
+from pyspark import SparkConf
 from pyspark.errors import PySparkRuntimeError
-from pyspark.java_gateway import launch_gateway
 
 from pulib.errors import InputError
+from pulib.spark import private
+from pulib.spark.charset import ASCII
 from pulib.spark.java import check_java
+from pulib.spark.memory import heap_megabytes
 
-_DRIVER_MEMORY_SHARE = 0.3
 _JAVA_OPTIONS = (
     "-XX:+IgnoreUnrecognizedVMOptions",
     # The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
@@ -41,21 +41,21 @@ def launch(verbose: bool, /) -> Future:
 
 
 def _gateway(verbose: bool) -> Any:
-    if SparkContext._gateway or "PYSPARK_GATEWAY_PORT" in os.environ:
-        return SparkContext._gateway or launch_gateway()
-    check_java()
+    if running := private.running_gateway():
+        return running
+    if check_java().get("sun.jnu.encoding") in ASCII:
+        os.environ["LC_ALL"] = "C.UTF-8"
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
-    megabytes = max(1024, int(psutil.virtual_memory().total * _DRIVER_MEMORY_SHARE) >> 20)
     conf = SparkConf(loadDefaults=False).setMaster("local[*]")
-    conf.set("spark.driver.memory", f"{megabytes}m")
+    conf.set("spark.driver.memory", f"{heap_megabytes()}m")
     conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS))
     # The workers will run this same Python, which has this same PySpark.
     if "PYSPARK_PYTHON" not in os.environ and Path(pyspark.__file__).is_relative_to(sys.prefix):
         conf.set("spark.python.daemon.module", "pulib.spark.daemon")
     output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     try:
-        return launch_gateway(conf, output)
+        return private.new_gateway(conf, output)
     except PySparkRuntimeError:
         raise InputError("Spark's JVM did not start. Add --verbose to see why.") from None
 

@@ -2,17 +2,20 @@
 
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, reduce
 from importlib import import_module
 from typing import Any
 
-from pyspark import AccumulatorParam, Broadcast, SparkConf, SparkContext
+from pyspark import AccumulatorParam, Broadcast, SparkConf
 from pyspark.sql import DataFrame, SparkSession
 
+from pulib.spark import private
 from pulib.spark.launch import connect_refusal, launch
+from pulib.spark.metastore import has_metastore
 
 # Each of these holds only where the submitted configuration is silent.
 _DEFAULTS = {
@@ -25,12 +28,16 @@ _DEFAULTS = {
     "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 << 20),
     "spark.rdd.compress": "false",  # Every pass would unpack the cache again.
     "spark.ui.showConsoleProgress": "false",
+}
+_SQL_DEFAULTS = {  # Only these can be set in a session that runs already.
     "spark.sql.execution.arrow.maxRecordsPerBatch": "1000",
     "spark.sql.execution.arrow.maxBytesPerBatch": "16m",
     "spark.sql.execution.pyspark.udf.faulthandler.enabled": "true",
     "spark.sql.files.openCostInBytes": "256k",
     "spark.sql.legacy.parquet.nanosAsLong": "true",
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # shop=007 is not 7.
+    # Spark would look each named file up in a task of its own.
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "64",
     "spark.sql.parquet.columnarReaderBatchSize": "512",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
@@ -49,33 +56,40 @@ class Session:
             raise connect_refusal()
         self.spark = spark
         self._context = spark.sparkContext
+        self._classes: dict[str, Any] = {}
 
     @property
     def cores(self) -> int:
         return self._context.defaultParallelism
 
-    @property
-    def jvm(self) -> Any:
-        return self._context._jvm
+    @contextmanager
+    def configured(self) -> Iterator[None]:
+        """Lend pulib's defaults to a caller's session, where that has no value of its own."""
+        lent = [key for key in _SQL_DEFAULTS if self.spark.conf.get(key, None) is None]
+        for key in lent:
+            self.spark.conf.set(key, _SQL_DEFAULTS[key])
+        try:
+            yield
+        finally:
+            for key in lent:
+                self.spark.conf.unset(key)
+
+    def java(self, name: str) -> Any:
+        """A class. Py4J would ask the JVM for each part of its name, every time."""
+        if name not in self._classes:
+            self._classes[name] = reduce(getattr, name.split("."), private.jvm())
+        return self._classes[name]
 
     @cached_property
     def hadoop_configuration(self) -> Any:
-        return self._context._jsc.hadoopConfiguration()
+        return private.hadoop_configuration(self.spark)
 
     @cached_property
     def default_file_system(self) -> str:
         return self.hadoop_configuration.get("fs.defaultFS")
 
-    @cached_property
-    def parquet_converter(self) -> Any:
-        """Turns a Parquet schema into Spark's on the driver, where inferring it would run a job."""
-        parquet = self.jvm.org.apache.spark.sql.execution.datasources.parquet
-        return parquet.ParquetToSparkSchemaConverter(
-            self.spark._jsparkSession.sessionState().conf()
-        )
-
     def java_array(self, kind: Any, *items: Any) -> Any:
-        array = self._context._gateway.new_array(kind, len(items))  # type: ignore[union-attr]
+        array = private.running_gateway().new_array(kind, len(items))
         for index, item in enumerate(items):
             array[index] = item
         return array
@@ -93,47 +107,18 @@ class Session:
         stages = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds())))
         return sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages)
 
-    def describe_scanned_files(self, frame: DataFrame) -> str | None:
-        """Hadoop's description of the files that are left once partitions are pruned.
-
-        `inputFiles` ignores pruning. None if `frame` reads anything but plain files.
-        """
-        leaves = frame._jdf.queryExecution().sparkPlan().collectLeaves()
-        descriptions = []
-        for scan in _items(leaves):
-            if scan.getClass().getSimpleName() != "FileSourceScanExec":
-                return None
-            listing = (
-                scan.relation().location().listFiles(scan.partitionFilters(), scan.dataFilters())
-            )
-            descriptions.append(self._describe(listing))
-        return "".join(descriptions)
-
-    def _describe(self, listing: Any) -> str:
-        if "{path=null;" not in (text := listing.toString()):
-            return text
-        # viewfs wraps each status in one that prints as blank. A copy of it prints properly.
-        copy = self.jvm.org.apache.hadoop.fs.FileStatus
-        files = (file for partition in _items(listing) for file in _items(partition.files()))
-        return "".join(copy(file.fileStatus()).toString() for file in files)
+    def cancel(self) -> None:
+        self._context.cancelAllJobs()
 
     def collect(self, frame: DataFrame) -> list[Any]:
-        """The rows as Arrow batches. Spark 3.5 has no `toArrow`, which is built on this.
+        """The rows as Arrow batches.
 
         `DataFrame.collect` takes a failure of the JVM's sending thread for the end of the rows.
         """
-        return frame._collect_as_arrow()  # type: ignore[operator]
-
-    def is_deterministic(self, frame: DataFrame) -> bool:
-        return frame._jdf.queryExecution().analyzed().deterministic()
+        return private.collect(frame)
 
     def partitions(self, frame: DataFrame) -> int:
         return frame.rdd.getNumPartitions()
-
-
-def _items(sequence: Any) -> Iterator[Any]:
-    """Of a Scala sequence."""
-    return map(sequence.apply, range(sequence.size()))
 
 
 class _Merging(AccumulatorParam):
@@ -150,25 +135,36 @@ class _Merging(AccumulatorParam):
 
 
 @contextmanager
-def open_session(verbose: bool = False) -> Iterator[Session]:
-    """The running session, the one that spark-submit configured, or else a new local one."""
-    if active := SparkSession.getActiveSession():
-        yield Session(active)
+def open_session(verbose: bool = False, catalog: bool = False) -> Iterator[Session]:
+    """The running session, the one that spark-submit configured, or else a new local one.
+
+    With `catalog`, a new session sees the tables of the Hive metastore, if there is one.
+    """
+    if private.has_context():  # A session is "active" only in the thread that made it.
+        session = Session(SparkSession.getActiveSession() or SparkSession.builder.getOrCreate())
+        with session.configured():
+            yield session
         return
     gateway = launch(verbose)
     import_module("pandas")  # PySpark will need it, and the JVM is not ready yet.
-    SparkContext._ensure_initialized(gateway=gateway.result())
-    spark = _configured(verbose)
+    private.attach(gateway.result())
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    spark = _configured(verbose, catalog)
+    if signal.getsignal(signal.SIGINT) is not on_interrupt:
+        # PySpark's handler calls the JVM in the middle of another call, and so fails itself.
+        signal.signal(signal.SIGINT, on_interrupt)
     try:
         yield Session(spark)
     finally:
         spark.stop()
 
 
-def _configured(verbose: bool) -> SparkSession:
+def _configured(verbose: bool, catalog: bool) -> SparkSession:
     conf = SparkConf()
     local = conf.get("spark.master", "local").startswith("local")
-    defaults = _DEFAULTS | (_LOCAL_DEFAULTS if local else {})
+    defaults = _DEFAULTS | _SQL_DEFAULTS | (_LOCAL_DEFAULTS if local else {})
+    if catalog and has_metastore(conf):
+        defaults["spark.sql.catalogImplementation"] = "hive"
     if local:
         # Otherwise the workers would be whichever python3 is first on the PATH.
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
@@ -178,7 +174,7 @@ def _configured(verbose: bool) -> SparkSession:
             logging.getLogger(name).disabled = True
     if local and not (verbose or conf.contains("spark.log.level")):
         # When a job fails, its other Python workers may print traces through the JVM.
-        jvm: Any = SparkContext._jvm
+        jvm = private.jvm()
         jvm.java.lang.System.setErr(jvm.org.apache.commons.io.output.NullPrintStream())
     for key, value in defaults.items():
         conf.setIfMissing(key, value)

@@ -26,13 +26,12 @@ class HadoopLocation(Location):
         except Py4JJavaError as error:
             raise InputError(f"Cannot reach {path}: {error.java_exception.getMessage()}") from None
 
-    @cached_property
-    def _package(self) -> Any:
-        return self.session.jvm.org.apache.hadoop.fs
+    def _class(self, name: str) -> Any:
+        return self.session.java(f"org.apache.hadoop.fs.{name}")
 
     @cached_property
     def path(self) -> Any:
-        return self._package.Path(self.uri)
+        return self._class("Path")(self.uri)
 
     @cached_property
     def system(self) -> Any:
@@ -46,8 +45,15 @@ class HadoopLocation(Location):
     def children(self) -> list[Entry]:
         return sorted(map(_hadoop_entry, self.system.listStatus(self.path)))
 
-    def matches(self) -> list[Entry]:
-        return sorted(map(_hadoop_entry, self.system.globStatus(self.path) or []))
+    def read_range(self, start: int, count: int) -> bytes:
+        stream = self.system.open(self.path)
+        try:
+            stream.seek(start)
+            return bytes(
+                self.session.java("org.apache.commons.io.IOUtils").toByteArray(stream, count)
+            )
+        finally:
+            stream.close()
 
     def resolved(self) -> str:
         if self.path.isRoot() or self.exists():
@@ -69,12 +75,25 @@ class HadoopLocation(Location):
     def delete(self) -> None:
         self.system.delete(self.path, True)
 
+    def check_rename(self) -> None:
+        try:
+            self._context()
+        except Py4JJavaError as error:
+            scheme = self.uri.partition(":")[0]
+            raise InputError(
+                f"Cannot publish {self}, as Hadoop has no safe rename there "
+                f"({error.java_exception.getMessage()}). Set spark.hadoop.fs.AbstractFileSystem."
+                f"{scheme}.impl as the connector's manual says, or give an --output elsewhere."
+            ) from None
+
+    def _context(self) -> Any:
+        configuration = self.session.hadoop_configuration
+        return self._class("FileContext").getFileContext(self.path.toUri(), configuration)
+
     def move_to(self, target: Location) -> bool:
         # FileSystem.rename would nest this inside an existing target, and report success.
-        configuration = self.session.hadoop_configuration
-        context = self._package.FileContext.getFileContext(self.path.toUri(), configuration)
-        rename = self._package.Options.Rename
-        destination = self._package.Path(target.uri)
+        context, rename = self._context(), self._class("Options.Rename")
+        destination = self._class("Path")(target.uri)
         try:
             if target.exists() and not target.children():
                 self.system.delete(destination, False)
@@ -105,7 +124,7 @@ class HadoopLocation(Location):
             yield Path(folder, self.name)
 
     def _local(self, path: Path) -> Any:
-        return self._package.Path(f"file:{path}")
+        return self._class("Path")(f"file:{path}")
 
 
 def _hadoop_entry(status: Any) -> Entry:

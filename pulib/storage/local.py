@@ -5,8 +5,9 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from glob import glob
+from operator import attrgetter
 from pathlib import Path
+from stat import S_ISDIR
 
 from pulib.storage.location import Entry, Location
 
@@ -20,21 +21,24 @@ class LocalLocation(Location):
         return Path(str(self))
 
     def entry(self) -> Entry | None:
-        return _local_entry(self.path) if self.path.exists() else None
+        return _local_entry(str(self.path))
 
     def children(self) -> list[Entry]:
         """Without the links that lead back up, which a walk would follow for ever."""
-        above = {folder.resolve() for folder in (self.path, *self.path.parents)}
-        paths = (p for p in self.path.iterdir() if not (p.is_symlink() and p.resolve() in above))
-        return sorted(filter(None, map(_local_entry, paths)))
+        with os.scandir(self.path) as items:
+            paths = [item.path for item in items if not (item.is_symlink() and _leads_up(item))]
+        return sorted(filter(None, map(_local_entry, paths)), key=attrgetter("uri"))
 
     def dead_links(self) -> list[str]:
-        links = {f"file:{path}": path for path in self.path.iterdir() if path.is_symlink()}
-        followed = {child.uri for child in self.children()} if links else set()
-        return [uri + "/" * path.is_dir() for uri, path in links.items() if uri not in followed]
+        with os.scandir(self.path) as items:
+            links = [item for item in items if item.is_symlink()]
+        dead = [link for link in links if not _local_entry(link.path) or _leads_up(link)]
+        return [f"file:{link.path}" + "/" * Path(link).is_dir() for link in dead]
 
-    def matches(self) -> list[Entry]:
-        return sorted(filter(None, (_local_entry(Path(path)) for path in glob(str(self)))))  # noqa: PTH207
+    def read_range(self, start: int, count: int) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(start)
+            return file.read(count)
 
     def resolved(self) -> str:
         return f"file:{self.path.resolve()}"
@@ -67,12 +71,21 @@ class LocalLocation(Location):
         yield self.path
 
 
-def _local_entry(path: Path) -> Entry | None:
+def _local_entry(path: str) -> Entry | None:
+    """None only if nothing is there. A path that cannot be looked at must not seem absent."""
     try:
-        status = path.stat()
-    except FileNotFoundError:  # Another run may be tidying the same folder.
-        return None
-    return Entry(f"file:{path}", path.is_dir(), status.st_size, status.st_mtime_ns // 10**6)
+        status = os.stat(path)  # noqa: PTH116
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+            return None
+        raise
+    return Entry(
+        f"file:{path}", S_ISDIR(status.st_mode), status.st_size, status.st_mtime_ns // 10**6
+    )
+
+
+def _leads_up(link: os.DirEntry) -> bool:
+    return os.path.realpath(link) in map(os.path.realpath, Path(link).parents)
 
 
 def local_uri(uri: str) -> str:

@@ -108,6 +108,9 @@ class Location(ABC):
         """The URIs of this folder's links that lead nowhere or, with a final slash, back up."""
         return []
 
+    def check_rename(self) -> None:  # noqa: B027
+        """Refuse a file system on which `move_to` cannot work."""
+
     def read_bytes(self) -> bytes:
         with self.reading() as path:
             return path.read_bytes()
@@ -123,8 +126,7 @@ class Location(ABC):
     def children(self) -> list[Entry]: ...
 
     @abstractmethod
-    def matches(self) -> list[Entry]:
-        """What this location matches as a glob."""
+    def read_range(self, start: int, count: int) -> bytes: ...
 
     @abstractmethod
     def resolved(self) -> str: ...

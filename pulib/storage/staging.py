@@ -76,6 +76,7 @@ def claimed(staging: Staging, output: Location) -> Iterator[None]:
             f"{output} is a mount point or the working folder, so it cannot be replaced. "
             f"Give an --output inside it, such as {output / 'result'}."
         )
+    output.check_rename()
     ended = threading.Event()
     try:
         staging.create()

@@ -58,7 +58,7 @@ def test_threshold_options_move_the_line_but_no_score(score, trained, data, tmp_
 def test_days_read_together_as_one_table(score, spark, lake, tmp_path):
     out = tmp_path / "lake"
     for day in ("2027-01-02", "2027-01-03", "2027-01-04"):
-        score(lake, out / f"dt={day}", "--where", f"dt = '{day}'")
+        score(lake, out / f"dt={day}", "--where", f"dt = '{day}'", "--allow-empty")
     (tmp_path / "quiet day").mkdir()
     score(tmp_path / "quiet day", out / "dt=2027-01-01")
     assert record_in(out / "dt=2027-01-02")["inputs"]["input"]["files"] == 1
@@ -79,6 +79,15 @@ def test_days_read_together_as_one_table(score, spark, lake, tmp_path):
             "2027-01-02": 450,
             "2027-01-03": 450,
         }
+
+
+def test_a_late_day_is_exit_3_and_is_scored_once_it_has_come(score, lake, tmp_path):
+    day, out = ["--where", "dt = '2027-01-04'"], tmp_path / "out"
+    assert "--allow-empty" in score(lake, out, *day, status=3).err
+    assert not out.exists()
+    shutil.copytree(lake / "dt=2027-01-03", lake / "dt=2027-01-04")
+    score(lake, out, *day)
+    assert len(scores_in(out)) == 450
 
 
 def test_a_retry_is_free_until_the_days_files_or_the_settings_change(score, lake, tmp_path):

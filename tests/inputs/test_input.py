@@ -11,34 +11,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pulib.errors import InputError
-from pulib.formats import FileOptions
-from pulib.inputs.input import Input
-from pulib.inputs.layout import Layout
-from pulib.spark.cells import checked_texts
-from pulib.spark.failures import plain_failures
-from pulib.spark.spreading import collect
 from pulib.storage.output import write_parquet
 from pulib.storage.paths import locate
 
 TABLE = pd.DataFrame({"id": ["007", "7"], "text": ['髙橋①\n"a, b"', "東京"]})
 ROWS = sorted(TABLE.itertuples(index=False, name=None))
-
-
-@pytest.fixture
-def read(session, tmp_path_factory):
-    def run(*paths, text=("text",), kept=(), where=None, encoding="utf-8"):
-        scratch = locate(session, str(tmp_path_factory.mktemp("scratch")))
-        with plain_failures():
-            run.input = Input(session, list(map(str, paths)), where)
-            rows = run.input.read(Layout(text, None, FileOptions(encoding), kept), scratch)
-            table = collect(rows, 100, "it")
-        return sorted(
-            tuple(row.values())
-            for b in checked_texts(table.to_batches() if table else [])
-            for row in b.to_pylist()
-        )
-
-    return run
 
 
 def write(table, path):

@@ -1,7 +1,6 @@
 """Paths on the local disk, and on viewfs://, which only Hadoop can open."""
 
 import json
-import uuid
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +10,7 @@ import pytest
 from pulib import sample
 from pulib.errors import InputError
 from pulib.storage.paths import locate
+from pulib.storage.patterns import matches
 from pulib.storage.publishing import refuse_overlap
 from tests.abstracts import abstracts
 
@@ -22,20 +22,12 @@ def local(path):
     return locate(NO_JVM, str(path))
 
 
-@pytest.fixture
-def lake(session, tmp_path):
-    """The URI at which `tmp_path` is mounted, in a new table since Hadoop caches them."""
-    table = uuid.uuid4().hex
-    session.hadoop_configuration.set(f"fs.viewfs.mounttable.{table}.link./lake", tmp_path.as_uri())
-    return f"viewfs://{table}/lake"
-
-
 @pytest.fixture(params=["file", pytest.param("viewfs", marks=pytest.mark.spark)])
 def root(request, tmp_path):
     """`tmp_path`, by either way."""
     if request.param == "file":
         return local(tmp_path)
-    return locate(request.getfixturevalue("session"), request.getfixturevalue("lake"))
+    return locate(request.getfixturevalue("session"), request.getfixturevalue("mount"))
 
 
 def write(path, text="text"):
@@ -75,21 +67,50 @@ def test_files_are_written_listed_read_and_deleted(root, tmp_path, name):
     assert not (root / name).exists()
 
 
-def test_reading_some_files_of_a_remote_folder_copies_no_others(session, lake, tmp_path):
+def test_reading_some_files_of_a_remote_folder_copies_no_others(session, mount, tmp_path):
     for name in ("day=1/a.csv", "day=1/other.csv", "day=2/a.csv"):
         write(tmp_path / name, name)
-    with locate(session, lake).reading(["day=1/a.csv", "day=2/a.csv"]) as path:
+    with locate(session, mount).reading(["day=1/a.csv", "day=2/a.csv"]) as path:
         assert sorted(file.read_text() for file in path.glob("*/*")) == [
             "day=1/a.csv",
             "day=2/a.csv",
         ]
 
 
-def test_a_pattern_matches_files(root, tmp_path):
-    for name in ("a.csv", "b.csv", "c.txt"):
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("*.csv", "a.csv b.csv"),
+        ("*.json", ""),
+        ("{a,x/c}.csv", "a.csv x/c.csv"),
+        ("[^a].csv", "b.csv"),
+        ("**/*.csv", "a.csv b.csv x/c.csv x/y[1]/d.csv"),
+        ("**.csv", "a.csv b.csv x/c.csv x/y[1]/d.csv"),
+        ("x/**", "x"),
+        ("x/**/*", "x/_temporary x/c.csv x/y[1]"),
+        ("**/y[1]/*", "x/y[1]/d.csv x/y[1]/e.txt"),
+        ("*/**/**/d.csv", "x/y[1]/d.csv"),
+    ],
+)
+def test_what_a_pattern_matches(root, tmp_path, pattern, expected):
+    names = "a.csv b.csv .h.csv x/c.csv x/y[1]/d.csv x/y[1]/e.txt x/_temporary/f.csv x/.git/g.csv"
+    for name in names.split():
         write(tmp_path / name)
-    assert [entry.name for entry in (root / "*.csv").matches()] == ["a.csv", "b.csv"]
-    assert (root / "*.json").matches() == []
+    assert [root.relative(entry.uri) for entry in matches(root / pattern)] == expected.split()
+
+
+def test_a_file_system_with_no_rename_is_refused_before_the_work(pulib, session, mount, tmp_path):
+    binding = "fs.AbstractFileSystem.viewfs.impl"
+    usual = session.hadoop_configuration.get(binding)
+    session.hadoop_configuration.unset(binding)
+    try:
+        source = SAMPLE / "articles.jsonl"
+        ran = pulib("tokenize", "--input", source, "--output", f"{mount}/out", status=2)
+    finally:
+        session.hadoop_configuration.set(binding, usual)
+    assert f"spark.hadoop.{binding}" in ran.err
+    assert "read ..." not in ran.err
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("source", ["ours/part", "ours"])
@@ -119,9 +140,9 @@ def test_an_overlap_is_seen_through_links_and_mounts(root, tmp_path):
             refuse_overlap(output, [local(tmp_path / "news")])
 
 
-def test_the_document_commands_on_viewfs(pulib, lake, tmp_path):
+def test_the_document_commands_on_viewfs(pulib, mount, tmp_path):
     def run(command, output, *options):
-        pulib(command, *options, "--output", f"{lake}/{output}")
+        pulib(command, *options, "--output", f"{mount}/{output}")
 
     def scores(output):
         return pd.read_parquet(tmp_path / output / "scores").set_index(["topic", "id"]).score
@@ -130,20 +151,20 @@ def test_the_document_commands_on_viewfs(pulib, lake, tmp_path):
     news.to_parquet(tmp_path / "news", partition_cols=["month"])
     (tmp_path / "examples.jsonl").write_bytes((SAMPLE / "examples.jsonl").read_bytes())
     write(tmp_path / "words.txt", "線状降水帯")
-    text = ["--input", f"{lake}/news"]
-    training = ["--positives", f"{lake}/examples.jsonl", "--topic-column", "topic"]
-    training += ["--unlabeled", f"{lake}/tokens"]
-    scoring = ["--model", f"{lake}/trained/model", *text]
+    text = ["--input", f"{mount}/news"]
+    training = ["--positives", f"{mount}/examples.jsonl", "--topic-column", "topic"]
+    training += ["--unlabeled", f"{mount}/tokens"]
+    scoring = ["--model", f"{mount}/trained/model", *text]
 
-    run("tokenize", "tokens", *text, "--user-dictionary", f"{lake}/words.txt")
+    run("tokenize", "tokens", *text, "--user-dictionary", f"{mount}/words.txt")
     run("terms", "terms", *training)
     run("classify", "trained", *training)
     run("score", "scored", *scoring, "--where", "month = '2026-02'")
     assert set(scores("scored").index.unique("id")) == set(news.query("month == '2026-02'").id)
     run("score", "scored", *scoring, "--overwrite")
     assert scores("scored").to_dict() == pytest.approx(scores("trained").to_dict())
-    assert "already done" in pulib("score", *scoring, "--output", f"{lake}/scored").out
-    run("review", "sheet.csv", "--run", f"{lake}/scored", *text, "--teach", 5, "--audit", 0)
+    assert "already done" in pulib("score", *scoring, "--output", f"{mount}/scored").out
+    run("review", "sheet.csv", "--run", f"{mount}/scored", *text, "--teach", 5, "--audit", 0)
     options = ["--label-column", "label", "--examples", 10, "--method", "hard"]
     run("evaluate", "evaluated", *text, *options)
 
@@ -153,13 +174,13 @@ def test_the_document_commands_on_viewfs(pulib, lake, tmp_path):
     assert not list(tmp_path.glob(".pulib-*"))
 
 
-def test_the_sentence_commands_on_viewfs(pulib, lake, tmp_path):
+def test_the_sentence_commands_on_viewfs(pulib, mount, tmp_path):
     rows = pd.DataFrame(abstracts(20))
     rows.to_parquet(tmp_path / "labelled.parquet")
-    text = ["--input", f"{lake}/labelled.parquet"]
-    pulib("sentences", "train", *text, "--role", "problem", "--output", f"{lake}/trained")
-    pulib("sentences", "evaluate", *text, "--draws", 2, "--output", f"{lake}/evaluated")
-    model = ["--model", f"{lake}/trained/model"]
-    pulib("sentences", "extract", *text, *model, "--output", f"{lake}/found")
+    text = ["--input", f"{mount}/labelled.parquet"]
+    pulib("sentences", "train", *text, "--role", "problem", "--output", f"{mount}/trained")
+    pulib("sentences", "evaluate", *text, "--draws", 2, "--output", f"{mount}/evaluated")
+    model = ["--model", f"{mount}/trained/model"]
+    pulib("sentences", "extract", *text, *model, "--output", f"{mount}/found")
     assert len(pd.read_parquet(tmp_path / "found/sentences")) == len(rows)
     assert (tmp_path / "evaluated/run.json").exists()

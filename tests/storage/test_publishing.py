@@ -28,9 +28,12 @@ INTERRUPTED, CRASHED = 130, 70
 @pytest.fixture(autouse=True)
 def no_jvm(monkeypatch):
     session = SimpleNamespace(
-        default_file_system="file:///", spark=SimpleNamespace(version="0"), tasks=None
+        default_file_system="file:///",
+        spark=SimpleNamespace(version="0"),
+        tasks=None,
+        cancel=lambda: None,
     )
-    monkeypatch.setattr("pulib.runs.run.open_session", lambda verbose: nullcontext(session))
+    monkeypatch.setattr("pulib.runs.run.open_session", lambda *_: nullcontext(session))
     monkeypatch.setattr("pulib.runs.job.version", lambda library: "0")
     RunSettings(output="built once here, and not in every child")
     for part in (RunHeader, RunFacts, Result, Counts):
