@@ -59,7 +59,7 @@ class Simulation:
         return State(labels, fit.scorer.score(self.counts)[:, 0], fit.topics[0].threshold)
 
     def answer(self, state: State, rows: np.ndarray) -> State:
-        answers = np.where(self.truth, Label.TAUGHT, Label.NEGATIVE)
+        answers = np.where(self.truth, Label.YES, Label.NO)
         return self.train(np.where(rows & (state.labels == Label.UNLABELED), answers, state.labels))
 
     def draw(self, state: State, audited: list[Pick], teach: int, audit: int, seed: int) -> Draw:
@@ -86,7 +86,9 @@ class Simulation:
         keys, strata, sizes, copies = map(np.array, zip(*audited, strict=True))
         rows = [np.argmax(self.keys == key) for key in keys]
         sample = AuditSample.of(strata, sizes, copies, self.truth[rows], state.flagged[rows])
-        return measure(sample, state.flagged.sum(), (state.labels == Label.UNLABELED).sum())
+        unread = (state.labels == Label.UNLABELED).sum() - len(rows)
+        flagged = state.flagged.sum() - sample.flagged.sum()
+        return measure(sample, flagged, unread, sample.positive.sum())
 
     def f1(self, state: State, rows: np.ndarray) -> float:
         return f1_score(self.truth[rows], state.positive[rows], zero_division=0)
@@ -106,8 +108,10 @@ class Simulation:
     def check(self, state: State, audited: list[Pick]) -> dict[str, float]:
         """Does each interval hold the truth, and how wide is it?"""
         total = self.truth[state.labels == Label.UNLABELED].sum()
-        found = self.truth[state.flagged].sum()
-        truths = (found / max(state.flagged.sum(), 1), found / total, total)
+        read = np.isin(self.keys, [pick.key for pick in audited])
+        positive = np.where(read, self.truth, state.flagged)
+        found = self.truth[positive].sum()
+        truths = (found / max(positive.sum(), 1), found / total, total)
         figures = {}
         for name, interval, truth in zip(
             Measurement._fields, self.measure(state, audited), truths, strict=True

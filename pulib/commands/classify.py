@@ -14,7 +14,7 @@ from pulib.documents.training import train
 from pulib.inputs.corpus import choose_tokenizer, open_corpus
 from pulib.inputs.given import Inputs
 from pulib.record.scores import ScoresResult
-from pulib.review.audit import Audit, record_review
+from pulib.review.audit import Audit
 from pulib.review.sheets import read_reviewed, read_searches
 from pulib.runs.job import job
 from pulib.runs.run import Run
@@ -39,24 +39,22 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
 
     with corpus.tokenized_once() as corpus:
         training = train(corpus, examples, settings, settings.max_terms, stage)
-        passes_twice = bool(settings.top or audit)
-        with stage("score"), (target or corpus).tokenized_once(passes_twice) as scored:
-            model = choose_thresholds(training.model, scored, settings, warn)
-            measured = audit.measure(model, scored, warn) if audit else {}
-            corrected = audit.correct(model) if audit else model
+        with stage("score"), (target or corpus).tokenized_once(bool(settings.top)) as scored:
+            model = choose_thresholds(answers.settle(training.model), scored, settings, warn)
             folder = run.folder / "scores"
-            statistics = write_scores(scored, corrected, folder, settings.only_positive)
+            statistics = write_scores(scored, model, folder, settings.only_positive)
             model = training.profiled(
                 model, score_statistics(corpus, model) if target else statistics
             )
 
     result = describe_scores(model, statistics, corpus.kept, warn, trained_on=not target)
-    record_review(result.topics, answers, measured)
+    for name, measured in audit.measure(model, statistics, warn).items() if audit else ():
+        result.topics[name].audit = measured
     diagnose(replace(training, model=model), examples, corpus.kept, result.topics, warn)
     if target:
         result.drift = check_drift(model, statistics, settings, warn)
     with (run.folder / "model").writing() as path:
-        answers.settle(model).save(path)
+        model.save(path)
     return result
 
 

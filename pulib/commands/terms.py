@@ -26,7 +26,7 @@ def terms(run: Run, settings: TermsSettings) -> TermsResult:
         corpus = open_corpus(run.inputs, "unlabeled", settings, spec)
         known = read_examples(run.inputs, settings, read_searches)
         examples = label_documents(known, corpus, leads=False, warn=run.log.warn)
-    counted = {name: examples.positives(t).counted for t, name in enumerate(examples.topics)}
+    counted = {name: examples.labelled(t).counted for t, name in enumerate(examples.topics)}
     if wordless := [name for name, each in counted.items() if not len(each.digests)]:
         raise InputError(f"No example of {wordless[0]!r} has any words. Check --text-column.")
 

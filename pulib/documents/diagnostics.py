@@ -49,7 +49,7 @@ def diagnose(
 
 def _odd_examples(predictor: Predictor, examples: Examples, topic: int) -> list[Quote]:
     """Those that the model would not have flagged, lowest first."""
-    documents = examples.positives(topic)
+    documents = examples.labelled(topic)
     predictions = predictor(documents.counted)
     scores = predictions.scores[:, topic]
     ranks = np.where(scores <= predictor.model.topics[topic].threshold, scores, np.inf)
@@ -60,7 +60,7 @@ def _count_examples_by_group(
     examples: Examples, topic: int, kept: list[str], record: dict[str, GroupCounts]
 ) -> None:
     """The examples' own columns, where they have them, outrank their copies' in the corpus."""
-    rows = examples.positives(topic).rows
+    rows = examples.labelled(topic).rows
     for index, name in enumerate(kept):
         counts = Counter(rows[kept_name(index)].to_pylist())
         if name in record and any(counts):
@@ -88,7 +88,7 @@ def crowding(column: str, groups: GroupCounts) -> str | None:
 
 def _shared_keyword(training: Training, examples: Examples, topic: int) -> str | None:
     vocabulary, terms = training.model.vocabulary, training.terms
-    counts = examples.positives(topic).counted.encode(vocabulary)
+    counts = examples.labelled(topic).counted.encode(vocabulary)
     held = np.bincount(counts.indices, minlength=len(vocabulary))
     elsewhere = (terms.document_frequency - held) / (terms.documents - counts.shape[0])
     shared = np.flatnonzero(

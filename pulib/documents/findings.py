@@ -11,6 +11,7 @@ from pulib.model.predictions import Predictor
 from pulib.model.statistics import ScoreStatistics
 from pulib.record.quotes import quotes
 from pulib.record.scores import (
+    AnswerCounts,
     Curve,
     EstimatedQuality,
     GroupCounts,
@@ -58,10 +59,11 @@ def _topic(
         kept, statistics.groups, counted.flagged_groups, counted.example_groups, strict=True
     )
     record = TopicResult(
-        flagged=counted.flagged,
+        flagged=counted.flagged + counted.yes,
         threshold=topic.stated_threshold,
         refusal=topic.refusal,
-        examples=len(topic.positives),
+        examples=len(topic.known.examples),
+        reviewed=AnswerCounts(yes=counted.yes, no=counted.no) if topic.known.answers else None,
         top_terms=dict(zip(terms, _rounded(weights[heaviest]), strict=True)),
         histogram=_histogram(statistics, number, topic.example_scores, topic.stated_threshold),
         surest=quotes(counted.surest),

@@ -31,6 +31,7 @@ _PREDICTIONS: dict[str, DataType] = {
     "positive": BooleanType(),
     "probability": DoubleType(),
     "example": BooleanType(),
+    "answer": BooleanType(),
     "terms": ArrayType(StringType()),
 }
 OUTPUT_COLUMNS = ("id", *_PREDICTIONS, *PARTS)

@@ -68,28 +68,32 @@ class _Count(NamedTuple):
     most: np.ndarray
 
 
-def measure(sample: AuditSample, flagged: int, documents: int) -> Measurement:
-    """For a model that flags `flagged` of the `documents` that it did not train on."""
-    found = _count(sample, sample.flagged, flagged, np.random.default_rng(0))
-    missed = _count(sample, ~sample.flagged, documents - flagged, np.random.default_rng(1))
+def measure(sample: AuditSample, flagged: int, unread: int, yes: int) -> Measurement:
+    """For an output of `yes` documents that were answered so, and `flagged` of the `unread`."""
+    guessed = _count(sample, sample.flagged, flagged, np.random.default_rng(0))
+    missed = _count(sample, ~sample.flagged, unread - flagged, np.random.default_rng(1))
+    found, size = (
+        _Count(guessed.estimate + yes, guessed.fewest + yes, guessed.most + yes),
+        flagged + yes,
+    )
     total = _interval(
         found.estimate + missed.estimate, found.fewest + missed.fewest, found.most + missed.most
     )
     precision = recall = None
-    if sample.flagged.any():
-        precision = _interval(
-            found.estimate / flagged, found.fewest / flagged, found.most / flagged
-        )
-    if sample.positive.any():
+    if size and (sample.flagged.any() or not flagged):
+        precision = _interval(found.estimate / size, found.fewest / size, found.most / size)
+    if yes:
         recall = _interval(
             found.estimate / total.estimate,
-            found.fewest / np.maximum(found.fewest + missed.most, 1),
-            found.most / np.maximum(found.most + missed.fewest, 1),
+            found.fewest / (found.fewest + missed.most),
+            found.most / (found.most + missed.fewest),
         )
     return Measurement(precision, recall, total)
 
 
-def _count(sample: AuditSample, side: np.ndarray, size: int, random: np.random.Generator) -> _Count:
+def _count(
+    sample: AuditSample, side: np.ndarray, unread: int, random: np.random.Generator
+) -> _Count:
     """A weighted Bayesian bootstrap.
 
     Like Jeffreys' interval, each end adds half a row, as heavy as any, that went the other way. So
@@ -97,16 +101,14 @@ def _count(sample: AuditSample, side: np.ndarray, size: int, random: np.random.G
     """
     # The least weight keeps the shares defined where a whole stratum was read.
     weights, positive = np.maximum(sample.weights[side], 1e-9), sample.positive[side]
-    known = sample.copies[side][positive].sum()
-    unread = max(size - sample.copies[side].sum(), 0)
     heaviest = max(weights.max(initial=1), unread - weights.sum())
     doubt = heaviest * random.gamma(0.5, size=_SIMULATIONS)
     yes, no = (_resampled(weights[rows], random) for rows in (positive, ~positive))
     share = np.average(positive, weights=weights) if len(weights) else 0.5
     return _Count(
-        known + unread * share,
-        known + random.binomial(unread, yes / (yes + no + doubt)),
-        known + random.binomial(unread, 1 - no / (yes + no + doubt)),
+        unread * share,
+        random.binomial(unread, yes / (yes + no + doubt)),
+        random.binomial(unread, 1 - no / (yes + no + doubt)),
     )
 
 

@@ -13,10 +13,11 @@ from pulib.learn.hashing import content_keys
 class Label(IntEnum):
     """What is known of a document, for one topic."""
 
+    NO = -2  # An answer. It was asked for because of its score, as a YES was.
     NEGATIVE = -1
     UNLABELED = 0
     EXAMPLE = 1
-    TAUGHT = 2  # A positive that review picked: it trains, but is no random draw of its topic.
+    YES = 2  # An answer: it trains, but is no random draw of its topic.
 
 
 @dataclass(frozen=True)
@@ -50,3 +51,7 @@ class Block:
     @property
     def positive(self) -> np.ndarray:
         return self.labels > Label.UNLABELED
+
+    @property
+    def negative(self) -> np.ndarray:
+        return self.labels < Label.UNLABELED

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from pulib.learn.block import Block, Label
+from pulib.learn.block import Block
 from pulib.learn.chi2 import strongest_terms
 from pulib.learn.corpus import Corpus
 from pulib.learn.corpus_svm import Svms, SvmTrainer
@@ -26,7 +26,7 @@ class Negatives:
         return replace(self, earlier=(*self.earlier, svm))
 
     def signs(self, block: Block, vectors: csr_array) -> np.ndarray:
-        negative = (vectors @ self.strong == 0) | (block.labels == Label.NEGATIVE)
+        negative = (vectors @ self.strong == 0) | block.negative
         for svm in self.earlier:
             negative |= svm.decide(vectors) < 0
         return np.where(block.positive, 1, np.where(negative, -1, 0))

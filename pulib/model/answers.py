@@ -23,7 +23,7 @@ class Answers:
         """What trains. A text that any audit drew never does."""
         held_out = {(row.topic, row.digest) for row in self.audited}
         taught = [row for row in self.rows if (row.topic, row.digest) not in held_out]
-        return [labelled_row(row, Label.TAUGHT) for row in taught]
+        return [labelled_row(row) for row in taught]
 
     def settle(self, model: Model) -> Model:
         """The model, with every answered text coming out as it was answered."""
@@ -32,21 +32,12 @@ class Answers:
     def _settle(self, topic: Topic) -> Topic:
         def digests(answer: bool) -> np.ndarray:
             rows = [row for row in self.rows if (row.topic, row.answer) == (topic.name, answer)]
-            answered = np.array([row.digest for row in rows], np.int64)
-            return np.setdiff1d(answered, np.append(topic.positives, topic.negatives))
+            return np.array([row.digest for row in rows], np.int64)
 
-        positives = np.append(topic.positives, digests(True))
-        return replace(
-            topic, positives=positives, negatives=np.append(topic.negatives, digests(False))
-        )
-
-    def counts(self, topic: str) -> tuple[int, int]:
-        """How many distinct texts were answered yes, and how many no."""
-        answers = {row.digest: row.answer for row in self.rows if row.topic == topic}
-        yes = sum(map(bool, answers.values()))
-        return yes, len(answers) - yes
+        return replace(topic, known=topic.known.answered(digests(True), digests(False)))
 
 
-def labelled_row(row: SheetRow, yes: Label) -> LabelledRow:
-    label = yes if row.answer else Label.NEGATIVE
+def labelled_row(row: SheetRow, yes: Label = Label.YES) -> LabelledRow:
+    """A no is the opposite of `yes`: an answer or, beside examples, a known negative."""
+    label = yes if row.answer else Label(-yes)
     return LabelledRow(row.id, row.text, row.topic, label, digest=row.digest)

@@ -33,11 +33,8 @@ class Examples:
     documents: Documents  # Each text once. The rows hold `id`, `lead` and the kept columns' groups.
     labels: np.ndarray  # Documents by topics.
 
-    def positives(self, topic: int) -> Documents:
-        return self.documents.take(np.flatnonzero(self.labels[:, topic] > Label.UNLABELED))
-
-    def negatives(self, topic: int) -> Documents:
-        return self.documents.take(np.flatnonzero(self.labels[:, topic] == Label.NEGATIVE))
+    def labelled(self, topic: int, label: Label = Label.EXAMPLE) -> Documents:
+        return self.documents.take(np.flatnonzero(self.labels[:, topic] == label))
 
 
 def topics_of(rows: list[LabelledRow]) -> list[str]:

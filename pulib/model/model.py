@@ -14,10 +14,10 @@ from pulib.learn.fit import Scorer
 from pulib.learn.linear import LinearScorer
 from pulib.model.archive import Archive, flatten
 from pulib.model.drift import Profile
+from pulib.model.known import Known
 from pulib.text.spec import TokenizerSpec
 
 _KIND = "documents"
-_TOPIC_ARRAYS = ("positives", "negatives", "example_scores")
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ class Topic:
     threshold: float  # Infinite if the quality gate refused the topic.
     refusal: str | None
     estimate: Estimate | None
-    positives: np.ndarray  # Digests of the texts that were given as positive.
-    negatives: np.ndarray
+    known: Known
     example_scores: np.ndarray
 
     @property
@@ -59,7 +58,8 @@ class Model:
         if self.training:
             arrays |= flatten(self.training, "training")
         for number, topic in enumerate(self.topics):
-            arrays |= {f"{number}.{name}": getattr(topic, name) for name in _TOPIC_ARRAYS}
+            arrays |= topic.known.arrays(str(number))
+            arrays[f"{number}.example_scores"] = topic.example_scores
             if topic.estimate:
                 arrays |= flatten(topic.estimate, f"{number}.estimate")
         topics = [
@@ -98,5 +98,6 @@ def _topic(archive: Archive, number: int, facts: dict[str, Any]) -> Topic:
         math.inf if facts["threshold"] is None else facts["threshold"],
         facts["refusal"],
         archive.rebuild(Estimate, f"{number}.estimate") if estimated else None,
-        *(archive.arrays[f"{number}.{name}"] for name in _TOPIC_ARRAYS),
+        Known.load(archive, str(number)),
+        archive.arrays[f"{number}.example_scores"],
     )

@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from pulib.learn.block import Label
 from pulib.model.explanation import at_rows, heaviest_terms
+from pulib.model.identity import Identities
 from pulib.model.model import Model
 from pulib.text.stop_words import is_content_word
 from pulib.text.tokenizer import NO_TEXT
@@ -23,8 +25,14 @@ class Predictions:
     scores: np.ndarray  # NaN for a document with no text.
     probability: np.ndarray  # NaN also for a method that has none.
     example: np.ndarray
-    open: np.ndarray  # Does the score decide? Not for given positives and negatives.
-    flagged: np.ndarray
+    answer: np.ndarray  # `Label.YES`, `Label.NO`, or 0 if there is none.
+    open: np.ndarray  # Does the score decide? Not for examples, known negatives and answers.
+    flagged: np.ndarray  # Open, and above the threshold.
+
+    @property
+    def found(self) -> np.ndarray:
+        """Positive, but no example."""
+        return self.flagged | (self.answer == Label.YES)
 
 
 class Predictor:
@@ -32,30 +40,34 @@ class Predictor:
         self.model = model
 
     def __call__(self, counted: TermCounts) -> Predictions:
-        topics, counts = self.model.topics, counted.encode(self.model.vocabulary)
-        has_text = counted.digests != NO_TEXT
-        scores = np.where(has_text[:, None], self.model.scorer.score(counts).astype(float), np.nan)
+        counts = counted.encode(self.model.vocabulary)
+        return self.decide(Identities(counted), counts, self.model.scorer.score(counts))
+
+    def decide(self, documents: Identities, counts: csr_array, scores: np.ndarray) -> Predictions:
+        """From the documents' counts over the model's vocabulary, and the scorer's scores."""
+        topics, has_text = self.model.topics, documents.digests != NO_TEXT
+        scores = np.where(has_text[:, None], scores.astype(float), np.nan)
+        labels = np.column_stack([topic.known.labels(documents) for topic in topics])
+        answer = labels * np.isin(labels, [Label.YES, Label.NO])
         probability = np.full_like(scores, np.nan)
         for number, topic in enumerate(topics):
             if topic.estimate:
-                probability[has_text, number] = topic.estimate.probability_of(
-                    scores[has_text, number]
-                )
-        example = np.column_stack([np.isin(counted.digests, t.positives) for t in topics])
-        negative = np.column_stack([np.isin(counted.digests, t.negatives) for t in topics])
-        open_ = has_text[:, None] & ~example & ~negative
+                chances = topic.estimate.probability_of(scores[has_text, number])
+                given = answer[has_text, number]
+                probability[has_text, number] = np.where(given, given > 0, chances)
+        example, open_ = labels == Label.EXAMPLE, has_text[:, None] & (labels == Label.UNLABELED)
         flagged = open_ & (scores > [topic.threshold for topic in topics])
-        return Predictions(counts, has_text, scores, probability, example, open_, flagged)
+        return Predictions(counts, has_text, scores, probability, example, answer, open_, flagged)
 
     def columns(self, predictions: Predictions) -> list[dict[str, pa.Array]]:
         """For each topic, its output columns in their order."""
-        positive = predictions.flagged | predictions.example
+        positive = predictions.found | predictions.example
         parts = self.model.scorer.parts(predictions.counts)
         explained = np.flatnonzero(positive.any(axis=1))
         vectors = self.model.scorer.vectors(predictions.counts[explained])
         tables = []
         for number, topic in enumerate(self.model.topics):
-            chosen = positive[:, number]
+            chosen, answer = positive[:, number], predictions.answer[:, number]
             terms = self.heaviest_terms(vectors[chosen[explained]], number)
             columns = {
                 "topic": pa.repeat(topic.name, len(chosen)),
@@ -63,6 +75,7 @@ class Predictor:
                 "positive": pa.array(chosen),
                 "probability": pa.array(predictions.probability[:, number], from_pandas=True),
                 "example": pa.array(predictions.example[:, number]),
+                "answer": pa.array(answer == Label.YES, mask=answer == 0),
                 "terms": at_rows(terms, chosen),
             }
             for name, part in parts.items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from pulib.learn.block import Label
 from pulib.model.census import Additive, Census
 from pulib.model.drift import Profile, histogram
 from pulib.model.groups import Groups, group_of
@@ -17,12 +18,14 @@ from pulib.text.documents import Documents
 
 @dataclass(frozen=True)
 class TopicStatistics(Additive):
-    flagged: int
+    flagged: int  # Of the documents whose score decides.
+    yes: int  # Documents that were answered so.
+    no: int
     probability: float  # The sum over the documents whose score decides.
-    histogram: np.ndarray
+    histogram: np.ndarray  # Of the same documents.
     surest: Highlights
     borderline: Highlights
-    flagged_groups: list[Groups]  # For each kept column.
+    flagged_groups: list[Groups]  # For each kept column. Those answered yes count too.
     example_groups: list[Groups]
 
 
@@ -53,7 +56,7 @@ class ScoreStatistics(Additive):
     @staticmethod
     def nothing(model: Model, kept: int) -> "ScoreStatistics":
         none, groups = Highlights.of([]), [Groups(Counter())] * kept
-        topic = TopicStatistics(0, 0.0, histogram(np.array([])), none, none, groups, groups)
+        topic = TopicStatistics(0, 0, 0, 0.0, histogram(np.array([])), none, none, groups, groups)
         return ScoreStatistics(Census.nothing(), 0, 0, groups, [topic] * len(model.topics))
 
     def profile(self) -> Profile:
@@ -100,10 +103,12 @@ def _topic(
 
     return TopicStatistics(
         int(flagged.sum()),
+        int((predictions.answer[:, topic] == Label.YES).sum()),
+        int((predictions.answer[:, topic] == Label.NO).sum()),
         float(np.nansum(predictions.probability[open_, topic])),
         histogram(scores[open_]),
         highlight(predictor, documents, predictions, topic, np.where(flagged, -scores, np.inf)),
         highlight(predictor, documents, predictions, topic, np.where(open_, distance, np.inf)),
-        groups(flagged),
+        groups(predictions.found[:, topic]),
         groups(example),
     )

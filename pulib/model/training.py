@@ -7,9 +7,11 @@ import pyarrow as pa
 
 from pulib.errors import InputError, QualityGateError
 from pulib.learn.auto.roles import FEWEST_EXAMPLES
+from pulib.learn.block import Label
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.fit import Fit
 from pulib.model.examples import Examples
+from pulib.model.known import Known
 from pulib.model.model import Model, Topic
 from pulib.model.statistics import ScoreStatistics
 from pulib.text.spec import TokenizerSpec
@@ -48,9 +50,8 @@ def build_model(
             each.threshold,
             each.refusal,
             each.estimate,
-            examples.positives(number).counted.digests,
-            examples.negatives(number).counted.digests,
-            scores[examples.labels[:, number] > 0, number],
+            Known.of(examples, number),
+            scores[examples.labels[:, number] == Label.EXAMPLE, number],
         )
         for number, (name, each) in enumerate(zip(examples.topics, fit.topics, strict=True))
     ]

@@ -26,6 +26,8 @@ class EstimatedQuality(RecordPart):
     precision: float
     recall: float
     f1: float
+    precision_interval: tuple[float, float] | None = None  # Format 1 has no intervals.
+    recall_interval: tuple[float, float] | None = None
 
 
 class Curve(RecordPart):
@@ -43,6 +45,8 @@ class PeblRound(RecordPart):
 
 
 class AnswerCounts(RecordPart):
+    """Of the scored documents, if the model has any answers."""
+
     yes: int
     no: int
 
@@ -56,7 +60,7 @@ class AuditResult(RecordPart):
 
 
 class TopicResult(RecordPart):
-    flagged: int
+    flagged: int  # Positive, but no example. Those answered yes count too.
     threshold: float | None
     refusal: str | None
     examples: int
@@ -66,10 +70,12 @@ class TopicResult(RecordPart):
     borderline: list[Quote]
     kept: dict[str, GroupCounts]
     # From a method that estimates.
-    estimated_positives: float | None = None
+    estimated_positives: float | None = None  # Other than the examples; answered yes included.
     estimated_positives_interval: tuple[float, float] | None = None
     estimated: EstimatedQuality | None = None
     curve: Curve | None = None
+    unread_positives: Bounded | None = None  # The positives that nobody has read.
+    settled: bool | None = None  # Are more answers unlikely to change the result?
     # From a review.
     reviewed: AnswerCounts | None = None
     audit: AuditResult | None = None

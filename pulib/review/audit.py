@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 
 from pulib.documents.labelling import answered_documents
-from pulib.documents.scoring import score_statistics
 from pulib.errors import InputError, Warn
 from pulib.formats.sheet import SheetRow, Stratum
 from pulib.learn.audit import AuditSample, Measurement, measure
-from pulib.learn.block import Label
 from pulib.model.answers import Answers, labelled_row
 from pulib.model.model import Model
-from pulib.model.predictions import Predictions, Predictor
+from pulib.model.predictions import Predictor
 from pulib.model.statistics import ScoreStatistics
-from pulib.record.scores import AnswerCounts, AuditResult, TopicResult
+from pulib.record.scores import AuditResult
 from pulib.spark.dataset import Dataset
 from pulib.text.vocabulary import TermCounts
 
@@ -35,27 +33,23 @@ class Audit:
             return None
         if strangers := {row.topic for row in rows}.difference(topics):
             raise InputError(f"The reviewed topic {min(strangers)!r} has no examples in this run.")
-        labelled = [labelled_row(row, Label.TAUGHT) for row in rows]
+        labelled = [labelled_row(row) for row in rows]
         return Audit(rows, answered_documents(labelled, corpora).counted)
 
-    def correct(self, model: Model) -> Model:
-        """The model, overruled on just those audit rows that it gets wrong."""
-        predictions, names = Predictor(model)(self.counted), [topic.name for topic in model.topics]
-        rows = zip(self.rows, predictions.flagged, strict=True)
-        wrong = [row for row, flagged in rows if flagged[names.index(row.topic)] != row.answer]
-        return Answers(wrong).settle(model)
-
-    def measure(self, model: Model, scored: Dataset, warn: Warn) -> dict[str, AuditResult]:
-        """Each audited topic's part of the record. `model` must not know the audit's answers."""
-        predictions, statistics = Predictor(model)(self.counted), score_statistics(scored, model)
+    def measure(
+        self, model: Model, statistics: ScoreStatistics, warn: Warn
+    ) -> dict[str, AuditResult]:
+        """Each audited topic's part of the record."""
+        predictions = Predictor(model)(self.counted)
+        above = predictions.scores > [topic.threshold for topic in model.topics]
         records = {}
         for number, topic in enumerate(model.topics):
             samples = []
             for rows in self._audits(topic.name):
-                if flaw := self._flaw(rows, predictions.open[rows, number], statistics):
+                if flaw := self._flaw(rows, predictions.answer[rows, number] != 0, statistics):
                     warn(f"{topic.name}: an audit of {len(rows)} answers measures nothing. {flaw}")
                 else:
-                    samples.append(self._sample(rows, predictions, number))
+                    samples.append(self._sample(rows, above[rows, number]))
             if samples:
                 records[topic.name] = _record(AuditSample.pool(samples), statistics, number)
         return records
@@ -90,29 +84,18 @@ class Audit:
             return "Some ranges of score have no answer yet. Answer more of its rows."
         return None
 
-    def _sample(self, rows: list[int], predictions: Predictions, topic: int) -> AuditSample:
+    def _sample(self, rows: list[int], above: np.ndarray) -> AuditSample:
         places = [(each.number, each.size, each.copies) for each in self._strata(rows)]
         strata, sizes, copies = np.array(places).T
         positive = np.array([self.rows[index].answer for index in rows])
-        return AuditSample.of(strata, sizes, copies, positive, predictions.flagged[rows, topic])
+        return AuditSample.of(strata, sizes, copies, positive, above)
 
 
 def _record(sample: AuditSample, statistics: ScoreStatistics, topic: int) -> AuditResult:
     counted = statistics.topics[topic]
-    measured = measure(sample, counted.flagged, int(counted.histogram.sum()))
+    measured = measure(sample, counted.flagged, int(counted.histogram.sum()), counted.yes)
     intervals: dict[str, Any] = {
         name: interval and [round(each, 1 if name == "total" else 4) for each in interval]
         for name, interval in zip(Measurement._fields, measured, strict=True)
     }
     return AuditResult(rows=len(sample.positive), positives=int(sample.positive.sum()), **intervals)
-
-
-def record_review(
-    topics: dict[str, TopicResult], answers: Answers, audits: dict[str, AuditResult]
-) -> None:
-    for name, topic in topics.items():
-        yes, no = answers.counts(name)
-        if yes or no:
-            topic.reviewed = AnswerCounts(yes=yes, no=no)
-        if name in audits:
-            topic.audit = audits[name]

@@ -97,7 +97,7 @@ def _chosen_topics(model: Model, chosen: Sequence[str]) -> list[int]:
 
 def _plan(topic: Topic, histogram: np.ndarray, settings: ReviewSettings) -> Plan:
     # Each round needs new random numbers: the last one used up the lowest of the old.
-    labelled = len(topic.positives) + len(topic.negatives)
+    labelled = len(topic.known.examples) + len(topic.known.negatives) + topic.known.answers
     seed = _hash(settings.seed, settings.audit, topic.name, labelled)
     return Plan.of(EDGES, histogram, topic.threshold, settings.teach, settings.audit, seed)
 

@@ -10,7 +10,7 @@ from pulib.model.model import Model
 from pulib.spark.corpus import SparkCorpus
 from tests.outputs import record_in, scores_in
 
-COLUMNS = ["id", "topic", "score", "positive", "probability", "example", "terms"]
+COLUMNS = ["id", "topic", "score", "positive", "probability", "example", "answer", "terms"]
 
 
 def test_auto_finds_the_topic_and_counts_it(trained, articles):

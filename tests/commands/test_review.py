@@ -79,14 +79,15 @@ def test_answers_stand_and_the_audit_finds_the_truth(sheet, retrained, k0):
     topic, ids = record_in(retrained)["topics"]["positive"], table.id.astype(int)
     assert scores.positive[ids].tolist() == ids.isin(k0).tolist()
     taught, audited = (ids[table.purpose == each].isin(k0).sum() for each in ("teach", "audit"))
-    assert topic["examples"] == 30 + taught
+    assert topic["examples"] == scores.example.sum() == 30
+    assert scores.answer.dropna().to_dict() == dict(zip(ids, ids.isin(k0), strict=True))
     assert topic["kept"]["kind"]["examples"].keys() == {"k0"}
     assert topic["flagged"] == (scores.positive & ~scores.example).sum()
     assert topic["reviewed"] == {"yes": taught + audited, "no": 150 - taught - audited}
     assert (topic["audit"]["rows"], topic["audit"]["positives"]) == (100, audited)
     estimate, low, high = topic["audit"]["total"]
-    assert low <= len(k0) - 30 - taught <= high
-    assert estimate == pytest.approx(len(k0) - 30 - taught, rel=0.15)
+    assert low <= len(k0) - 30 <= high
+    assert estimate == pytest.approx(len(k0) - 30, rel=0.15)
 
 
 def test_audit_answers_never_train(pulib, sheet, retrained, few, k0, tmp_path):

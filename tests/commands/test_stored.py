@@ -24,7 +24,8 @@ def test_a_stored_model_scores_stored_tokens_and_text_as_it_did(pulib, stored, m
     expected = scores_in(stored / method)
     pd.testing.assert_frame_equal(scores_in(tmp_path / "tokens"), scores_in(tmp_path / "text"))
     found = scores_in(tmp_path / "tokens").merge(expected[["id", "topic"]])
-    pd.testing.assert_frame_equal(found, expected, atol=1e-4)
+    assert found.answer.isna().all()
+    pd.testing.assert_frame_equal(found[expected.columns], expected, atol=1e-4)
 
 
 def test_a_stored_run_is_reported_reviewed_and_replaced(pulib, stored, tmp_path):

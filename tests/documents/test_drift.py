@@ -27,7 +27,7 @@ def scores(flagged):
 )  # fmt: skip
 def test_each_limit_refuses_just_past_its_value(option, limit, refused):
     """400 of 1,000 rows are empty, 30% of the words are new, and 117 are flagged where 27 were."""
-    topic = Topic("t", 0.0, None, None, *[()] * 3)
+    topic = Topic("t", 0.0, None, None, None, ())
     model = Model("hard", None, None, None, [topic], {}, Profile(0.0, np.array([scores(27)])))
     none = ScoreStatistics.nothing(model, kept=0)
     day = replace(

@@ -26,7 +26,7 @@ ABSENT = replace(CLEAR, positives=0, precision=0 * PRECISION, recall=0 * RECALL)
     ],
 )
 def test_the_threshold_of_each_option(estimate, option, threshold, warns):
-    model = Model("auto", None, None, None, [Topic("t", 1.5, None, estimate, *[()] * 3)], {})
+    model = Model("auto", None, None, None, [Topic("t", 1.5, None, estimate, None, ())], {})
     said = []
     (topic,) = choose_thresholds(model, None, ThresholdSettings(**option), said.append).topics
     assert (topic.threshold, bool(said)) == (threshold, warns)

@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from pulib.learn.audit import AuditSample, measure
+from pulib.learn import audit as learned
+from pulib.learn.audit import AuditSample
+
+
+def measure(sample, flagged, documents):
+    """As if the audit's answers were the only ones."""
+    unread = flagged - sample.flagged.sum(), documents - len(sample.flagged)
+    return learned.measure(sample, *unread, sample.positive.sum())
 
 
 def audit(*strata):
@@ -20,9 +27,9 @@ def test_rows_weigh_by_their_chance_of_being_drawn():
         (100, 10, 9, True), (300, 10, 5, True), (600, 20, 2, False), (9000, 10, 0, False)
     )
     precision, recall, total = measure(sample, flagged=400, documents=10_000)
-    assert precision.estimate == pytest.approx((90 + 150) / 400)
+    assert precision.estimate == pytest.approx((90 + 150 + 2) / (400 - 6 + 2))
     assert total.estimate == pytest.approx(90 + 150 + 60)
-    assert recall.estimate == pytest.approx(240 / 300)
+    assert recall.estimate == pytest.approx(242 / 300)
 
 
 def test_a_stratum_with_no_positives_may_still_hide_some():
@@ -35,7 +42,7 @@ def test_a_stratum_with_no_positives_may_still_hide_some():
 
 def test_reading_everything_leaves_no_doubt():
     precision, recall, total = measure(audit((10, 10, 8, True), (30, 30, 2, False)), 10, 40)
-    assert (precision, recall, total) == ((0.8,) * 3, (0.8,) * 3, (10,) * 3)
+    assert (precision, recall, total) == ((1,) * 3, (1,) * 3, (10,) * 3)
 
 
 def test_what_the_sample_cannot_show_is_none():
@@ -57,6 +64,7 @@ def test_intervals_cover_the_truth_even_if_positives_hide_at_the_bottom():
         measured = measure(
             audit(*zip(sizes, [25] * 4, seen, [True, True, False, False], strict=True)), 400, 10_200
         )
-        truths = positives[:2].sum() / 400, positives[:2].sum() / positives.sum(), positives.sum()
+        found = positives[:2].sum() + seen[2:].sum()
+        truths = found / (350 + seen.sum()), found / positives.sum(), positives.sum()
         held.append([m.low <= truth <= m.high for m, truth in zip(measured, truths, strict=True)])
     assert np.mean(held, axis=0).min() >= 0.88

@@ -8,6 +8,7 @@ from pulib.errors import InputError
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.methods import learn
 from pulib.model.archive import Archive
+from pulib.model.known import Known
 from pulib.model.model import Model, Topic
 from pulib.model.predictions import Predictor
 from pulib.settings.learning import MethodSettings
@@ -24,7 +25,7 @@ def trained(**settings):
     labels = label_first(TRUTH, [0], 100)
     fit = learn(MemoryCorpus.of(COUNTED.counts, labels), MethodSettings(**settings))
     given, (each,) = COUNTED.digests[labels[:, 0] == 1], fit.topics
-    topic = Topic("天気", each.threshold, None, each.estimate, given, given[:0], np.zeros(0))
+    topic = Topic("天気", each.threshold, None, each.estimate, Known(given), np.zeros(0))
     return Model(settings["method"], RECIPE, COUNTED.terms, fit.scorer, [topic], {"id": "int"})
 
 
@@ -87,3 +88,20 @@ def test_the_wrong_folder_or_kind_is_named(folder):
         Model.load(folder.parent, "out")
     with pytest.raises(InputError, match="classifies documents, not sentences"):
         Archive.load(folder, "sentences", "it")
+
+
+def test_answers_are_saved_and_overrule_the_score(tmp_path):
+    model = trained(method="auto")
+    (topic,), before = model.topics, Predictor(model)(COUNTED)
+    scores = np.where(before.open, before.scores, np.nan)
+    worst, best = np.nanargmin(scores), np.nanargmax(scores)
+    known = topic.known.answered(COUNTED.digests[[worst]], COUNTED.digests[[best]])
+    replace(model, topics=[replace(topic, known=known)]).save(tmp_path / "model")
+    predictor = Predictor(Model.load(tmp_path / "model", "it"))
+    after = predictor(COUNTED)
+    (columns,) = predictor.columns(after)
+    names = ("positive", "probability", "example", "answer")
+    assert [columns[name][worst].as_py() for name in names] == [True, 1, False, True]
+    assert [columns[name][best].as_py() for name in names] == [False, 0, False, False]
+    assert columns["answer"].null_count == len(scores) - 2
+    assert after.open.sum() == before.open.sum() - 2

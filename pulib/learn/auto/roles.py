@@ -38,4 +38,4 @@ class Roles:
             examples = positive
         if (distinct := examples.sum()) < FEWEST_EXAMPLES:
             raise TooFewExamplesError(topic, distinct)
-        return Roles(examples, positive, labels == Label.NEGATIVE, unlabeled)
+        return Roles(examples, positive, labels < Label.UNLABELED, unlabeled)

@@ -17,7 +17,8 @@ _UNLABELED_NONZEROS = 3_000_000
 _LABELS_OF_A_KIND = 2_500  # For one topic.
 _LABELS_OF_A_KIND_IN_ALL = 10_000
 _STAMPED = 0.8
-_KINDS = (Label.TAUGHT, Label.EXAMPLE, Label.NEGATIVE)  # Where copies disagree, the last wins.
+# Where copies disagree, the last wins.
+_KINDS = (Label.YES, Label.EXAMPLE, Label.NO, Label.NEGATIVE)
 
 
 @dataclass(frozen=True)

@@ -157,7 +157,7 @@ def test_known_negatives_part_a_topic_from_its_neighbour():
 
 def test_taught_positives_widen_a_topic(fit):
     assert not flags(fit)[TRUTH == 1].any()
-    taught = learn(labels=LABELS + Label.TAUGHT * label_first(TRUTH, [1], 30))
+    taught = learn(labels=LABELS + Label.YES * label_first(TRUTH, [1], 30))
     assert flags(taught)[TRUTH == 1].mean() > 0.5
 
 
