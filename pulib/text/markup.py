@@ -32,7 +32,7 @@ _TAG = re.compile(rf"<(/?)({_NAME})((?:\s*+{_NAME}(?:\s*+=\s*+{_VALUE})?+)*+)\s*
 _END_TAG = re.compile(rf"</({_NAME})\s*>")
 # <BR> and <P> after a space are tickers, and "the <p> tag" is prose.
 _LONE_TAG = re.compile(
-    r"""<(?: (?:br|BR|hr|HR)\ ?/> | br>(?!\ (?:tag|element)) | (?<=\S<)(?:BR|P)> | (?<!\w\ <)p>
+    r"""<(?: (?:br|BR|hr|HR)\ ?/> | br>(?!\ (?:tag|element)) | (?<=[^\sA-Z]<)(?:BR|P)> | (?<!\w\ <)p>
            | (?i: img\s[^<>]*?src= | a\ href= | (?:div|p|span)\ (?:class|style|id)=
                 | !doctype\ html | html(?<!\w\ <html)[\ >] | !\[CDATA\[ ) )""",
     re.VERBOSE,
@@ -46,7 +46,7 @@ _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9
 _BREAKS = re.compile(r"\0[\0\s]*+")
 _PAGE = re.compile(r"<(?:!doctype html|(?:html|head|body|nav|main|aside|footer)[\s>])", re.I)
 _RUBY = re.compile(r"<(?:(r[tp])\b[^<>]*+>[^<]*+(?:</\1>)?|/?(?:ruby|rb)\b[^<>]*+>)", re.I)
-_DIV = re.compile("<(/?)div", re.IGNORECASE)
+_NESTING = re.compile(r"<(/?)(?:div|section|table|ul|ol|span|font|b|blockquote)\b", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [-|–—:·»] |[|｜]")
 _FURNITURE = ["nav", "footer", "aside", "select", "button"]
 _DEEPEST = 500  # The parser's time is quadratic in a page's depth.
@@ -118,7 +118,9 @@ def _extract(tree: HTMLTree, **options: Any) -> str:
 
 
 def _is_too_deep(source: str) -> bool:
-    steps = [-1 if closes else 1 for closes in _DIV.findall(source)]
+    if source.count("<") <= _DEEPEST:
+        return False
+    steps = [-1 if closes else 1 for closes in _NESTING.findall(source)]
     return max(accumulate(steps, initial=0)) > _DEEPEST
 
 

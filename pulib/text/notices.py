@@ -10,6 +10,7 @@ from zlib import crc32
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from pulib.text.shared import Piece, SharedPassages, runs
 from pulib.text.tokenizer import Tokenizer
@@ -17,7 +18,9 @@ from pulib.text.vocabulary import TermCounts
 from pulib.text.wording import Wording
 
 _SAMPLE, _SAMPLED_CHARACTERS = 1000, 10_000
-_USUAL = 0.5  # A passage's share of the corpus, over its share of the examples.
+_COMPARED, _NEIGHBOURS = 5000, 50
+_COPY = 0.9  # A document that holds this much of an example's words, by weight, is its copy.
+_USUAL = 0.7  # Of a passage's share of the examples. In more neighbours than that, it stays.
 _MOST_QUOTED = 20
 
 
@@ -26,19 +29,35 @@ def without_notices(
 ) -> tuple[list[str], list[str]]:
     """The texts without their shared passages, and the commonest of those passages.
 
-    `corpus` is a random sample of some thousand documents. A passage that is as usual there
-    stays, since the lack of it would mark the examples just as well. A text that loses nothing
-    comes back as it was given, and any other in its readable form.
+    `corpus` is a random sample of some thousand documents. A passage stays if it is as usual
+    among those that resemble the examples, since the lack of it would then mark the examples.
+    A text that loses nothing comes back as it was given, and any other in its readable form.
     """
     drawn = heapq.nsmallest(_SAMPLE, set(texts), key=_draw)
     sample = [Wording(_both_ends(tokenizer.readable(text))) for text in drawn]
-    if corpus is None:
-        corpus = tokenizer.count([])
-    others = corpus.unlabeled(np.array([tokenizer.digest(text) for text in drawn], np.int64))
-    notices = _Notices(SharedPassages(sample), tokenizer, others)
+    shared = SharedPassages(sample)
+    notices = _Notices(shared, tokenizer, tokenizer.count([]))
     if not any(map(notices.find, sample)):
         return list(texts), []
+    if corpus is not None:
+        bare = tokenizer.count([notices.remove(each.text) for each in sample])
+        notices = _Notices(shared, tokenizer, _most_alike(corpus, bare))
     return [notices.remove(text) for text in texts], notices.quotes()
+
+
+def _most_alike(corpus: TermCounts, examples: TermCounts) -> TermCounts:
+    """The documents that have most in common with the examples, other than copies of them."""
+    corpus = corpus.take(np.argsort(corpus.digests)[:_COMPARED])
+    documents, given = (
+        (each > 0).astype(np.float32) for each in (corpus.counts, examples.encode(corpus.terms))
+    )
+    weights = np.log((documents.shape[0] + 1) / (documents.sum(axis=0) + 1)) ** 2
+    weighted = csr_array(given * weights)
+    held = (documents @ weighted.T).toarray() / np.maximum(weighted.sum(axis=1), 1e-9)
+    is_copy = (held > _COPY).any(axis=1)
+    likeness = held.sum(axis=1) / np.sqrt(np.maximum(documents @ weights, 1e-9))
+    order = np.lexsort((corpus.digests, -likeness))
+    return corpus.take(order[~is_copy[order]][:_NEIGHBOURS])
 
 
 def _draw(text: str) -> tuple[int, str]:
@@ -51,7 +70,7 @@ def _both_ends(text: str) -> str:
 
 
 class _Notices:
-    """Removes what is shared and is not usual in the corpus, and remembers it."""
+    """Removes what is shared and is not as usual among the neighbours, and remembers it."""
 
     def __init__(self, shared: SharedPassages, tokenizer: Tokenizer, corpus: TermCounts) -> None:
         self._shared, self._tokenizer = shared, tokenizer
@@ -63,8 +82,10 @@ class _Notices:
     def find(self, wording: Wording) -> list[list[int]]:
         """The runs of units to remove. A text is never emptied."""
         marked = np.zeros(len(wording), bool)
+        chance = int(wording.key(0, len(wording))) / 2**64
         for piece in self._shared.pieces(wording):
-            if self._corpus_share(wording, piece) < _USUAL * piece.share:
+            # It stays on as large a share of the examples as of their neighbours, or on all.
+            if self._corpus_share(wording, piece) / piece.share <= min(chance, _USUAL):
                 marked[piece.first : piece.end] = True
         return [] if marked.all() else runs(marked)
 

@@ -62,7 +62,7 @@ def test_markup_is_read_as_a_reader_sees_it(source, shown):
 @pytest.mark.parametrize(
     "text",
     [
-        "Burlington <BR> and Phillips <P> bid for <B> and <Acme Holdings Ltd>.",
+        "Burlington <BR> and Phillips <P> bid for PHILLIPS<P> and <Acme Holdings Ltd>.",
         "In article <1993.a@b.edu> Ann <ann@example.org> writes:\n> no </sarcasm>",
         "For p<0.05 and a<b, c>d; <x|y> = 0.",
         "#include <time.h>\nList<String> a; if (a<b && c>d) x = &y;",

@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from pulib import PUClassifier, TextVectorizer
 from pulib.settings.text import TokenizerSettings
 from pulib.text.notices import without_notices
 from pulib.text.tokenizer import tokenizer_for
@@ -105,7 +106,35 @@ def test_a_topics_own_phrases_stay(phrase):
 def test_what_the_corpus_has_too_stays():
     texts = [f"{text} {NOTICE}" for text in stories(60)]
     assert strip(texts[:30], corpus=texts[30:]) == (texts[:30], [])
-    assert strip(texts[:30], corpus=texts[:32] + stories(60)[30:])[0] == stories()
+    copies = [f"{text} Reprinted." for text in texts[:30]]
+    assert strip(texts[:30], corpus=copies + stories(60)[30:])[0] == stories()
+
+
+def test_a_notice_stays_on_as_many_examples_as_documents_like_them():
+    texts = [f"{text} {NOTICE}" for text in stories(220)]
+    found, _ = strip(texts[:200], corpus=texts[200:] + stories(250)[220:])
+    assert 60 < sum(NOTICE in text for text in found) < 100  # 20 of the 50 have it.
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mess_changes_no_verdict(seed):
+    draw = random.Random(seed)
+    general, topical = (" ".join(sentences(name, 20)).lower().split() for name in "ab")
+
+    def article(on_topic):
+        words = draw.choices(general, k=40) + draw.choices(topical[:40], k=15 * on_topic)
+        return " ".join(draw.sample(words, len(words))).replace(".", "") + "."
+
+    def verdicts(examples, corpus):
+        counts = TextVectorizer().fit_transform(strip(examples, corpus)[0] + corpus)
+        classifier = PUClassifier().fit(counts, [1] * len(examples) + [0] * len(corpus))
+        return classifier.predict(counts[len(examples) :]).tolist()
+
+    examples, corpus = [article(True) for _ in range(30)], [article(n < 40) for n in range(400)]
+    messy = [textwrap.fill(f"{text} {NOTICE}", 25) for text in examples]
+    pages = [f"<html><body><nav>Home</nav><p>{text}</p></body></html>" for text in corpus]
+    assert verdicts(messy, pages) == verdicts(examples, corpus)
+    assert sum(verdicts(messy, pages)[:40]) > 30
 
 
 def test_order_does_not_matter_even_past_the_sample():
