@@ -32,7 +32,8 @@ _TAG = re.compile(rf"<(/?)({_NAME})((?:\s*+{_NAME}(?:\s*+=\s*+{_VALUE})?+)*+)\s*
 _END_TAG = re.compile(rf"</({_NAME})\s*>")
 # <BR> and <P> after a space are tickers, and "the <p> tag" is prose.
 _LONE_TAG = re.compile(
-    r"""<(?: (?:br|BR|hr|HR)\ ?/> | br>(?!\ (?:tag|element)) | (?<=[^\sA-Z]<)(?:BR|P)> | (?<!\w\ <)p>
+    r"""<(?: (?:br|BR|hr|HR)\ ?/> | br>(?!\ (?:tag|element))
+           | (?<=[^\sA-Z]<)(?:BR|P)> | (?<!\w\ <)p>
            | (?i: img\s[^<>]*?src= | a\ href= | (?:div|p|span)\ (?:class|style|id)=
                 | !doctype\ html | html(?<!\w\ <html)[\ >] | !\[CDATA\[ ) )""",
     re.VERBOSE,
