@@ -33,11 +33,12 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
         known = (
             read_examples(inputs, settings, read_searches, corpus.kept) + answers.training_rows()
         )
-        targets = [target] if target else []
-        examples = label_documents(known, corpus, settings.snippets, warn, targets)
-        audit = Audit.of(answers, examples.topics, [corpus, *targets])
 
     with corpus.tokenized_once() as corpus:
+        with stage("tokenize"):
+            targets = [target] if target else []
+            examples = label_documents(known, corpus, settings.snippets, warn, targets)
+            audit = Audit.of(answers, examples.topics, [corpus, *targets])
         training = train(corpus, examples, settings, settings.max_terms, stage)
         with stage("score"), (target or corpus).tokenized_once(bool(settings.top)) as scored:
             model = choose_thresholds(answers.settle(training.model), scored, settings, warn)

@@ -25,13 +25,14 @@ def terms(run: Run, settings: TermsSettings) -> TermsResult:
         spec = choose_tokenizer(run.inputs, settings, "unlabeled")
         corpus = open_corpus(run.inputs, "unlabeled", settings, spec)
         known = read_examples(run.inputs, settings, read_searches)
-        examples = label_documents(known, corpus, leads=False, warn=run.log.warn)
-    counted = {name: examples.labelled(t).counted for t, name in enumerate(examples.topics)}
-    if wordless := [name for name, each in counted.items() if not len(each.digests)]:
-        raise InputError(f"No example of {wordless[0]!r} has any words. Check --text-column.")
 
     with corpus.tokenized_once() as corpus:
-        table = TermTable.of(corpus, examples.documents.counted)
+        with run.log.stage("tokenize"):
+            examples = label_documents(known, corpus, leads=False, warn=run.log.warn)
+        counted = {name: examples.labelled(t).counted for t, name in enumerate(examples.topics)}
+        if wordless := [name for name, each in counted.items() if not len(each.digests)]:
+            raise InputError(f"No example of {wordless[0]!r} has any words. Check --text-column.")
+        table = TermTable.of(corpus, examples.documents.counted, examples.keys)
         with table.sums.persisted():
             with run.log.stage("tokenize"):
                 counts = census_counts(corpus.census(), run.log.warn)

@@ -1,6 +1,7 @@
-"""Turn labelled rows into documents: look up ids, tokenize texts, and merge copies."""
+"""Turn labelled rows into documents: look up those that only name a document of the corpus."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,11 +9,12 @@ import pyarrow as pa
 from pulib.documents.titles import check_titles, lacks_text
 from pulib.errors import InputError, Warn
 from pulib.formats.values import id_text
-from pulib.model.examples import Examples, LabelledRow, merge_copies, topics_of
+from pulib.model.examples import Examples, LabelledRow, topics_of
 from pulib.model.groups import group_of
+from pulib.model.labelling import SAMPLE_SEED, SAMPLE_SIZE, Found, label_texts, tokenize_rows
 from pulib.spark.dataset import Dataset
 from pulib.text.documents import Documents
-from pulib.text.kept import kept_name
+from pulib.text.vocabulary import TermCounts
 
 
 def label_documents(
@@ -23,17 +25,18 @@ def label_documents(
     others: Sequence[Dataset] = (),
 ) -> Examples:
     """`others` are where a review's rows may come from, besides the corpus."""
-    topics = topics_of(rows)
+    topics_of(rows)  # A misspelt topic is refused before any pass over the corpus.
     written = [row for row in rows if row.text is not None and row.digest is None]
-    parts = [(written, _tokenize(written, corpus, leads))] if written else []
+    found = []
     if named := [row for row in rows if row.text is None]:
-        parts.append(_look_up(warn, named, corpus))
+        found.append(_look_up(warn, named, corpus))
     if answered := [row for row in rows if row.digest is not None]:
-        # Kept columns are compared across all the positives, so these follow the other examples.
+        # Kept columns are compared across all the examples, so these follow the other ones.
         grouped = any(any(row.groups) for row in written) or bool(named and corpus.kept)
-        parts.append((answered, answered_documents(answered, [corpus, *others], leads, grouped)))
-    rows = [row for some, _ in parts for row in some]
-    return merge_copies(topics, rows, Documents.stack([documents for _, documents in parts]), warn)
+        documents = answered_documents(answered, [corpus, *others], leads, grouped)
+        found.append(Found(answered, documents))
+    tokenizer, sample = corpus.tokenizer_spec.tokenizer(), partial(_sample, corpus)
+    return label_texts(written, tokenizer, sample, warn, found, leads=leads, kept=len(corpus.kept))
 
 
 def answered_documents(
@@ -43,7 +46,7 @@ def answered_documents(
 
     If `grouped`, the documents get the corpus's kept columns.
     """
-    copies = _tokenize(rows, corpora[0], leads)
+    copies = tokenize_rows(rows, corpora[0].tokenizer_spec.tokenizer(), leads, len(corpora[0].kept))
     pairs = zip(rows, copies.counted.digests, strict=True)
     ids = [row.id for row, digest in pairs if grouped or digest != row.digest]
     found = [corpus.pick(ids) for corpus in corpora if ids]
@@ -60,19 +63,12 @@ def answered_documents(
     return whole if grouped else Documents(copies.rows, whole.counted)
 
 
-def _tokenize(rows: list[LabelledRow], corpus: Dataset, leads: bool) -> Documents:
-    columns = {"id": [row.id for row in rows], "text": [row.text for row in rows]}
-    for index in range(len(corpus.kept)):
-        columns[kept_name(index)] = [
-            row.groups[index] if row.label > 0 and row.groups else "" for row in rows
-        ]
-    table = pa.table(columns, pa.schema([(name, pa.string()) for name in columns]))
-    return Documents.of(table, corpus.tokenizer_spec.tokenizer(), leads)
+def _sample(corpus: Dataset) -> TermCounts | None:
+    drawn = corpus.sample(SAMPLE_SIZE, corpus.census().documents, SAMPLE_SEED)
+    return drawn.counted if drawn else None
 
 
-def _look_up(
-    warn: Warn, rows: list[LabelledRow], corpus: Dataset
-) -> tuple[list[LabelledRow], Documents]:
+def _look_up(warn: Warn, rows: list[LabelledRow], corpus: Dataset) -> Found:
     """The rows whose id the corpus has, and a document for each."""
     found = corpus.pick(row.id for row in rows)
     if found is None:
@@ -89,7 +85,7 @@ def _look_up(
     check_titles(known, found.counted, corpus.tokenizer_spec.tokenizer(), warn)
     if unknown := sorted({row.id for row in rows}.difference(place_of)):
         warn(f"{len(unknown):,} of the given ids are not in the corpus: {', '.join(unknown[:10])}.")
-    return known, found
+    return Found(known, found)
 
 
 def _none_found(rows: list[LabelledRow]) -> InputError:

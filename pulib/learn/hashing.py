@@ -9,12 +9,12 @@ def content_keys(counts: csr_array) -> np.ndarray:
     # The odd factor keeps fractional counts apart and costs whole ones no bits.
     amounts = (counts.data * np.float64(65_537)).astype(np.uint64)
     whole = csr_array((amounts, counts.indices, counts.indptr), shape=counts.shape)
-    return _mix(whole @ _mix(np.arange(counts.shape[1], dtype=np.uint64)))
+    return mix(whole @ mix(np.arange(counts.shape[1], dtype=np.uint64)))
 
 
 def uniform(keys: np.ndarray, seed: int) -> np.ndarray:
     """For each key a number in [0, 1), independent between seeds."""
-    return (_mix(keys ^ _mix(np.array([seed], np.uint64))) >> np.uint64(11)) / 2.0**53
+    return (mix(keys ^ mix(np.array([seed], np.uint64))) >> np.uint64(11)) / 2.0**53
 
 
 def is_among(keys: np.ndarray, ascending: np.ndarray) -> np.ndarray:
@@ -26,8 +26,8 @@ def is_among(keys: np.ndarray, ascending: np.ndarray) -> np.ndarray:
     return np.searchsorted(ascending, keys, "left") < np.searchsorted(ascending, keys, "right")
 
 
-def _mix(values: np.ndarray) -> np.ndarray:
-    """SplitMix64's output function."""
+def mix(values: np.ndarray) -> np.ndarray:
+    """SplitMix64's output function. Stored models hold its results, so it never changes."""
     values = values + np.uint64(0x9E3779B97F4A7C15)
     values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

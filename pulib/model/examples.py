@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pulib.errors import InputError, Warn
+from pulib.errors import InputError
 from pulib.formats.columns import fold
 from pulib.learn.block import Label
 from pulib.text.documents import Documents
@@ -30,11 +30,16 @@ class LabelledRow(NamedTuple):
 @dataclass(frozen=True)
 class Examples:
     topics: list[str]
-    documents: Documents  # Each text once. The rows hold `id`, `lead` and the kept columns' groups.
+    documents: Documents  # Each one once. The rows hold `id`, `lead` and the kept columns' groups.
     labels: np.ndarray  # Documents by topics.
+    keys: np.ndarray  # `Identities.keys` of the documents: as they train, and as they were given.
+    owners: np.ndarray  # The document of each key.
 
     def labelled(self, topic: int, label: Label = Label.EXAMPLE) -> Documents:
         return self.documents.take(np.flatnonzero(self.labels[:, topic] == label))
+
+    def keys_of(self, topic: int, label: Label) -> np.ndarray:
+        return self.keys[self.labels[self.owners, topic] == label]
 
 
 def topics_of(rows: list[LabelledRow]) -> list[str]:
@@ -54,24 +59,3 @@ def topics_of(rows: list[LabelledRow]) -> list[str]:
     if strangers := {row.topic for row in rows if row.topic}.difference(topics):
         raise InputError(f"The topic {min(strangers)!r} has no examples. Check its spelling.")
     return topics
-
-
-def merge_copies(
-    topics: list[str], rows: list[LabelledRow], documents: Documents, warn: Warn
-) -> Examples:
-    """Each text once, with all its labels. `documents` has one for each of the rows."""
-    filled = np.flatnonzero(np.diff(documents.counted.counts.indptr))
-    if len(filled) < len(rows):
-        warn(f"{len(rows) - len(filled):,} labelled rows have no words, and are left out.")
-    _, first, merged = np.unique(documents.counted.digests[filled], True, True)
-    labels = np.zeros((len(first), len(topics)), np.int8)
-    columns = {None: slice(None)} | {name: slice(t, t + 1) for t, name in enumerate(topics)}
-    for place, row in zip(merged, (rows[index] for index in filled), strict=True):
-        known = labels[place, columns[row.topic]]
-        if (clashes := known * row.label.value < 0).any():
-            raise InputError(
-                f"The text of {row.id} is given both as positive and as negative "
-                f"for {row.topic or topics[clashes.argmax()]!r}. Remove one of the two."
-            )
-        known[known == Label.UNLABELED.value] = row.label
-    return Examples(topics, documents.take(filled[first]), labels)

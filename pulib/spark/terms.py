@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 
 from pulib.learn.chi2 import signed_chi2
 from pulib.learn.corpus import TermStatistics
+from pulib.model.identity import Identities, only_unlabeled
 from pulib.spark.dataset import Blocks, Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import gather
@@ -33,9 +34,10 @@ class TermTable:
     labelled: TermCounts
 
     @staticmethod
-    def of(dataset: Dataset, labelled: TermCounts) -> "TermTable":
+    def of(dataset: Dataset, labelled: TermCounts, keys: np.ndarray | None = None) -> "TermTable":
         """Over the labelled documents, and those of `dataset` that are unlabeled."""
-        parts = dataset.counts_only().map(partial(_partition_sums, labelled), _SUMS)
+        keys = Identities(labelled).keys if keys is None else keys
+        parts = dataset.counts_only().map(partial(_partition_sums, labelled, keys), _SUMS)
         count = min(parts.count, max(parts.session.cores, parts.count // 8))
         by_term = parts.frame.repartition(count, "term").groupBy("term")
         frame = by_term.agg(*(F.sum(name).alias(name) for name in ("occurrences", "documents")))
@@ -63,8 +65,8 @@ class TermTable:
         return terms.map(partial(_chi2, in_examples, totals), _CHI2).frame
 
 
-def _partition_sums(labelled: TermCounts, blocks: Blocks) -> Batches:
-    sums = (_sums(block.counted.unlabeled(labelled.digests)).to_batches() for block in blocks)
+def _partition_sums(labelled: TermCounts, keys: np.ndarray, blocks: Blocks) -> Batches:
+    sums = (_sums(only_unlabeled(block.counted, keys)).to_batches() for block in blocks)
     for table in _tables(batch for batches in sums for batch in batches):
         # Adding up here leaves the shuffle a fraction of the rows.
         grouped = table.group_by("term").aggregate([("occurrences", "sum"), ("documents", "sum")])
