@@ -28,11 +28,9 @@ def parse(monkeypatch):
 
 def test_options_win_over_the_file(parse, tmp_path):
     config = tmp_path / "settings.toml"
-    config.write_text(
-        'method = "pebl"\nstrong-terms = 9\nkeep = "日付"\nsnippets = false', "utf-8-sig"
-    )
+    config.write_text('method = "pebl"\ncost = 9\nkeep = "日付"\nsnippets = false', "utf-8-sig")
     settings = parse(*CLASSIFY, "--config", config, "--method", "hard", "--alpha", "-0.5")
-    assert (settings.method, settings.strong_terms, settings.alpha) == ("hard", 9, -0.5)
+    assert (settings.method, settings.cost, settings.alpha) == ("hard", 9, -0.5)
     assert (settings.keep, settings.snippets, settings.overwrite) == (("日付",), False, False)
 
 
@@ -47,6 +45,10 @@ def test_repeatable_options(parse):
         (CLASSIFY[:-2], "--output is required"),
         (["classify", *CLASSIFY[3:]], "Give the examples"),
         ([*CLASSIFY, "--method", "svm"], "--method 'svm' is not valid"),
+        ([*CLASSIFY, "--alpha", "0"], "--alpha does not apply to the method auto"),
+        ([*CLASSIFY, "--weighting", "tf"], "--weighting does not apply"),
+        ([*CLASSIFY, "--method", "hard", "--strong-terms", "9"], "only to pebl"),
+        ([*CLASSIFY, "--method", "hard", "--alpha", "1", "--top", "9"], "both set the threshold"),
         ([*CLASSIFY, "--cost", "0"], "--cost '0' is not valid"),
         ([*CLASSIFY, "--alpha", "nan"], "--alpha 'nan' is not valid"),
         ([*CLASSIFY, "--encoding", "klingon"], "try utf-8, cp932"),

@@ -50,7 +50,7 @@ def make_tasks(truth: np.ndarray, settings: EvaluateSettings) -> tuple[str, list
 def run_trials(
     counts: csr_array, tasks: list[Task], settings: PaperSettings, method: str
 ) -> list[Trial]:
-    chosen = MethodSettings.parse(dict(PaperSettings.of(settings)) | {"method": method})
+    chosen = MethodSettings.parse(settings.given_for(method) | {"method": method})
     return [Trial.run(counts, task, chosen) for task in tasks]
 
 

@@ -8,10 +8,15 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    check_non_negative,
+    validate_data,
+)
 
 from pulib.errors import InputError
+from pulib.estimators.labels import read_labels
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.estimate import Estimate
 from pulib.learn.methods import learn
@@ -25,8 +30,10 @@ _REFUSED = 1e6
 class PUClassifier(ClassifierMixin, BaseEstimator):
     """Find the positives among unlabeled documents, as `pulib classify` does.
 
-    X holds term counts. In y, 1 marks an example and 0 an unlabeled document. The parameters are
-    the command's settings of the same names, and `random_state` is its seed.
+    X holds term counts. In y, 1 marks an example, 0 or None an unlabeled document, and -1 a known
+    negative; with only 1 and -1, the -1 are unlabeled. Words such as "positive" and "unlabeled" do
+    as well. `classes_[1]` is always the topic. The parameters are the command's settings of the
+    same names, and `random_state` is its seed.
 
     With `auto`, `prior_` is the estimated share of positives among the unlabeled documents, and
     `prior_interval_` its 90% interval.
@@ -52,17 +59,12 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        parameters = self.get_params()
-        parameters["seed"] = parameters.pop("random_state")
-        settings = MethodSettings.parse(parameters)
-        X, y = validate_data(self, X, y, accept_sparse="csr")
-        check_classification_targets(y)
-        self.classes_, labels = np.unique(y, return_inverse=True)
-        if len(self.classes_) != 2:
-            raise InputError(
-                "Only binary classification is supported. y must mark examples with 1 and "
-                f"unlabeled documents with 0, but it holds {len(self.classes_)} class(es)."
-            )
+        settings = MethodSettings.parse(self._chosen())
+        if y is None:
+            raise InputError("PUClassifier requires y to be passed, but the target y is None.")
+        X = validate_data(self, X, accept_sparse="csr")
+        labels, self.classes_ = read_labels(y)
+        check_consistent_length(X, labels)
         corpus = MemoryCorpus.of(self._counts(X), labels[:, None])
         self.fit_ = learn(corpus, settings)
         (topic,) = self.fit_.topics
@@ -103,6 +105,12 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """Calibrated probabilities. `predict` aims at the best F1, so it does not cut at 0.5."""
         probability = self._estimate().probability_of(self.score_samples(X))
         return np.column_stack([1 - probability, probability])
+
+    def _chosen(self) -> dict[str, Any]:
+        """The parameters that were changed: `clone` passes all, whether they apply or not."""
+        parameters = self.get_params()
+        parameters["seed"] = parameters.pop("random_state")
+        return {k: v for k, v in parameters.items() if not np.array_equal(v, getattr(_DEFAULT, k))}
 
     def _estimate(self) -> Estimate:
         check_is_fitted(self)

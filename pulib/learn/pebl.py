@@ -41,10 +41,12 @@ def pebl(corpus: Corpus, settings: PaperSettings) -> Fit:
         negatives = negatives.plus_rejected_by(svms.planes)
         svms = trainer.fit(negatives.signs)
     # Step 5: none was added, so the last SVM is the classifier.
-    topics = [
-        TopicFit(settings.alpha, warnings=said, negatives=rounds[-1].negatives, rounds=(*rounds,))
-        for rounds, said in zip(log.rounds, warnings, strict=True)
-    ]
+    others = corpus.terms.documents - corpus.labelled.positive.sum(axis=0)
+    topics = []
+    for rounds, said, documents in zip(log.rounds, warnings, others, strict=True):
+        size = rounds[-1].negatives
+        said += _stalled(size, documents)
+        topics.append(TopicFit(settings.alpha, warnings=said, negatives=size, rounds=(*rounds,)))
     return Fit(LinearScorer.of(trainer.idf, svms.planes), topics)
 
 
@@ -63,6 +65,16 @@ def _first_round(trainer: SvmTrainer, x: int) -> tuple[Negatives, Svms, list[tup
         used[svms.negatives == 0] //= 2
     note = f"Every unlabeled document holds one of the top {x} terms, so PEBL used the top {{}}."
     return Negatives(strong), svms, [(note.format(n),) if n < x else () for n in used]
+
+
+def _stalled(negatives: int, documents: int) -> tuple[str, ...]:
+    if negatives >= documents / 2:
+        return ()
+    return (
+        f"PEBL rejected only {negatives:,} of {documents:,} documents, so it takes most of the "
+        "corpus for the topic. It does that whenever its first negatives are too few, even if the "
+        "corpus holds none of the topic. Use the method auto, or fewer strong terms.",
+    )
 
 
 class _Log:

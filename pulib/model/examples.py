@@ -38,6 +38,12 @@ class Examples:
     def labelled(self, topic: int, label: Label = Label.EXAMPLE) -> Documents:
         return self.documents.take(np.flatnonzero(self.labels[:, topic] == label))
 
+    def take(self, rows: np.ndarray) -> "Examples":
+        """`rows` ascend."""
+        kept = np.isin(self.owners, rows)
+        owned = self.keys[kept], np.searchsorted(rows, self.owners[kept])
+        return Examples(self.topics, self.documents.take(rows), self.labels[rows], *owned)
+
     def keys_of(self, topic: int, label: Label) -> np.ndarray:
         return self.keys[self.labels[self.owners, topic] == label]
 

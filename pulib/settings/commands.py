@@ -134,6 +134,8 @@ class ClassifySettings(
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
         self.check_method(self.method)
+        if self.top and "alpha" in self.model_fields_set:
+            raise ValueError("--alpha and --top both set the threshold. Give only one.")
         if self.target_where and not self.target:
             raise ValueError("--target-where needs --target. To filter the corpus, use --where.")
         if not self.target and (given := self.model_fields_set & set(DriftSettings.model_fields)):

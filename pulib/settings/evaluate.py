@@ -37,7 +37,8 @@ class EvaluateSettings(TextSettings, PaperSettings, RunSettings, InputSettings):
     """The comparison runs on the driver, on a random sample of at most this many documents."""
 
     @model_validator(mode="after")
-    def _labels_fit(self) -> Self:
+    def _options_fit(self) -> Self:
+        self.refuse_unused(self.method)
         if self.labelled > self.train_size:
             raise ValueError("--labelled cannot be more than --train-size.")
         return self

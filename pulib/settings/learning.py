@@ -1,12 +1,20 @@
 """How a classifier is learned."""
 
-from typing import Literal
+from collections.abc import Collection
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from pulib.settings.base import Settings
+from pulib.settings.base import Settings, flag
 
 Method = Literal["auto", "pebl", "hard", "soft", "hard-soft", "mixture"]
+
+_SVMS = ("pebl", "hard", "soft", "hard-soft", "mixture")
+_USED_BY = {
+    "strong_terms": ("pebl",),
+    "soft_negatives": ("soft", "hard-soft", "mixture"),
+    **dict.fromkeys(("alpha", "cost", "weighting", "working_set_mb"), _SVMS),
+}
 
 
 class SeedSettings(Settings):
@@ -35,7 +43,25 @@ class PaperSettings(SeedSettings):
     working_set_mb: float = Field(256, gt=0)
     """The driver's budget for support vectors. Past it, the SVM is fitted by distributed passes."""
 
+    def given_for(self, method: str) -> dict[str, object]:
+        """Those of these settings that were given, and that the method uses."""
+        used = {name for name, methods in _USED_BY.items() if method in methods} | {"seed"}
+        return {name: getattr(self, name) for name in used & self.model_fields_set}
+
+    def refuse_unused(self, methods: Collection[str]) -> None:
+        for name, users in _USED_BY.items():
+            if name in self.model_fields_set and set(users).isdisjoint(methods):
+                raise ValueError(
+                    f"{flag(name)} does not apply to the method {' or '.join(methods)}, only to "
+                    f"{', '.join(users)}. Leave it out, or change --method."
+                )
+
 
 class MethodSettings(PaperSettings):
     method: Method = "auto"
     """The learning method."""
+
+    @model_validator(mode="after")
+    def _all_apply(self) -> Self:
+        self.refuse_unused([self.method])
+        return self

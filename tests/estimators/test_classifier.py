@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.metrics import f1_score
@@ -9,6 +10,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pulib import PUClassifier, TextVectorizer
 from pulib.errors import InputError
+from pulib.estimators.labels import read_labels
 from tests.corpora import as_texts, label_first, topical_counts
 
 COUNTS, TOPICS = topical_counts(documents=900, topics=8)
@@ -79,6 +81,60 @@ def test_the_papers_methods_offer_no_probability_and_keep_no_old_prior():
 def test_labels_of_one_class_are_refused():
     with pytest.raises(InputError, match="y must mark examples with 1"):
         PUClassifier().fit(COUNTS, np.zeros_like(Y))
+
+
+@pytest.mark.parametrize(
+    ("example", "unlabeled", "predicted"),
+    [
+        ("positive", "unlabeled", "unlabeled"),
+        ("comets", "unknown", "unknown"),
+        ("Positive", "rest", "rest"),
+        ("comets", float("nan"), ""),
+        (1, None, 0),
+        (1.0, np.nan, 0),
+        (True, None, False),
+        (1, -1, -1),
+        (2, 1, 1),
+    ],
+)
+def test_labels_mean_what_they_say(model, example, unlabeled, predicted):
+    y = [example if label else unlabeled for label in Y]
+    for given in (y, pd.Series(y), pd.Series(y).convert_dtypes()):
+        labels, classes = read_labels(given)
+        assert (labels.tolist(), classes.tolist()) == (Y.tolist(), [predicted, example])
+    named = PUClassifier().fit(COUNTS, y)
+    assert ((named.predict(COUNTS) == example) == model.predict(COUNTS)).all()
+
+
+def test_two_names_that_say_nothing_are_read_in_order_with_a_warning():
+    with pytest.warns(UserWarning, match="'dog' is taken to mark the examples"):
+        assert read_labels(["dog", "cat"])[0].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "names", [(1, 0, -1), (1, None, -1), ("positive", "unlabeled", "negative")]
+)
+def test_a_third_label_marks_known_negatives(names):
+    assert read_labels(list(names))[0].tolist() == [1, 0, -1]
+
+
+def test_known_negatives_are_out_of_the_prior():
+    y = np.where(TOPICS > 4, -1, Y)
+    model = PUClassifier().fit(COUNTS, y)
+    assert set(model.predict(COUNTS)) == {0, 1}
+    assert model.prior_ == pytest.approx(TRUTH[y == 0].mean(), rel=0.25)
+
+
+def test_a_parameter_that_does_not_apply_is_refused():
+    with pytest.raises(InputError, match="cost does not apply to the method auto"):
+        clone(PUClassifier(cost=2)).fit(COUNTS, Y)
+
+
+def test_pebl_warns_if_it_takes_most_of_a_corpus_without_the_topic():
+    rows = np.append(np.flatnonzero(Y), np.flatnonzero(~TRUTH)[:40])
+    with pytest.warns(UserWarning, match="takes most of the corpus for the topic"):
+        model = PUClassifier("pebl", strong_terms=200).fit(COUNTS[rows], Y[rows])
+    assert model.predict(COUNTS[rows[30:]]).mean() > 0.5
 
 
 def test_the_seed_changes_the_folds():
