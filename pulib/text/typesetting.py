@@ -29,6 +29,7 @@ _UNSEEN = (
 _ODD = re.compile(f"[{_UNSEEN}\u2e80-\u2fdf\u3099-\u309c¨´\u2010\u2011]")
 _BREAK = r"[ \t]*+(?:\r?\n\f?|[\r\f\u2028])[ \t]*+"
 _DROPPED = re.compile(f"\u00ad{_BREAK}|[{_UNSEEN}]")
+_TYPESET_HYPHEN = re.compile(f"[\u2010\u2011](?={_BREAK})")
 _LOOK_ALIKE = re.compile(f"[{''.join(_KANJI_OF)}]")
 _LOOSE_MARK = re.compile(r"([ぁ-ヽｦ-ﾝ]) ?([゛゜ﾞﾟ\u3099\u309a])|(?<=[A-Za-z])([¨´]) ?([aeiouı])")
 
@@ -67,7 +68,7 @@ def mend(text: str) -> str:
 
 
 def _mend_characters(text: str) -> str:
-    text = _DROPPED.sub("", text).replace("\u2010", "-").replace("\u2011", "-")
+    text = _TYPESET_HYPHEN.sub("-", _DROPPED.sub("", text))
     text = _LOOK_ALIKE.sub(lambda radical: _KANJI_OF[radical[0]], text)
     return _LOOSE_MARK.sub(_attach, text)
 
