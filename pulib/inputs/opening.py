@@ -1,7 +1,7 @@
 """Find out what a path holds, and so which source reads it."""
 
 from pulib.errors import InputError
-from pulib.formats.folder import is_in_tool_folder
+from pulib.formats.folder import is_in_tool_folder, is_litter
 from pulib.inputs.delta_source import DeltaSource
 from pulib.inputs.file_source import FileSource
 from pulib.inputs.parquet_files import ParquetFiles, holds_parquet
@@ -21,6 +21,8 @@ def open_path(location: Location, name: str, where: str | None) -> list[Source]:
     entries = [exact] if exact else matches(location)
     if not entries:
         raise InputError(f"{name} does not exist. Check the path.")
+    if not (entries := [entry for entry in entries if exact or not is_litter(entry.name)]):
+        return [EmptySource(fixed_folder(location), name)]
     roots = [location.at(entry.uri) for entry in entries]
     if stores := _stores(roots, entries, name):
         return stores

@@ -29,13 +29,20 @@ class Stored(NamedTuple):
     interval: str | None  # Spark stores one as an integer, and names its type beside it.
 
 
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A file's columns. Thousands of files share one object, which is quick to tell apart."""
+
+    stored: tuple[Stored, ...]
+
+
 @dataclass(frozen=True)
 class Footer:
     file: Entry
     rows: int
     row_groups: int
     codec: str | None
-    stored: tuple[Stored, ...]
+    shape: Shape
 
     @property
     def path(self) -> str:
@@ -43,7 +50,7 @@ class Footer:
 
     @property
     def columns(self) -> list[str]:
-        return [column.name for column in self.stored]
+        return [column.name for column in self.shape.stored]
 
 
 def read_footers(top: Location, files: Sequence[Entry]) -> list[Footer]:
@@ -62,23 +69,23 @@ def _footer(top: Location, file: Entry) -> Footer:
         data = tail(size)
     try:
         footer = pq.read_metadata(pa.BufferReader(data))
-        types = tuple((field.name, field.type) for field in footer.schema.to_arrow_schema())
+        schema = footer.schema.to_arrow_schema().remove_metadata()
     except (pa.ArrowException, OSError) as error:
         raise unreadable(str(location), str(error).partition(". ")[0].strip()) from None
     printed = str(footer.schema).partition("\n")[2]
-    stored = _stored(types, printed, (footer.metadata or {}).get(_SPARKS_SCHEMA))
-    codec = footer.row_group(0).column(0).compression if footer.num_rows and types else None
-    return Footer(file, footer.num_rows, footer.num_row_groups, codec, stored)
+    sparks = (footer.metadata or {}).get(_SPARKS_SCHEMA)
+    shape = _shape(schema.serialize().to_pybytes(), printed, sparks)
+    codec = footer.row_group(0).column(0).compression if footer.num_rows and schema else None
+    return Footer(file, footer.num_rows, footer.num_row_groups, codec, shape)
 
 
-@lru_cache  # Thousands of files share a few schemas.
-def _stored(types: tuple, printed: str, sparks: bytes | None) -> tuple[Stored, ...]:
+@lru_cache(1024)
+def _shape(arrows: bytes, printed: str, sparks: bytes | None) -> Shape:
+    """From Arrow's, Parquet's and Spark's accounts of the columns."""
     fields = json.loads(sparks)["fields"] if sparks and b'"interval ' in sparks else []
     intervals = {f["name"]: f["type"] for f in fields if str(f["type"]).startswith("interval ")}
-    return tuple(
-        Stored(name, kind, parquet, intervals.get(name))
-        for (name, kind), parquet in zip(types, _FIELD.findall(printed), strict=True)
-    )
+    columns = zip(pa.ipc.read_schema(pa.py_buffer(arrows)), _FIELD.findall(printed), strict=True)
+    return Shape(tuple(Stored(f.name, f.type, text, intervals.get(f.name)) for f, text in columns))
 
 
 def unreadable(path: str, cause: str) -> InputError:

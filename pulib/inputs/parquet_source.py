@@ -5,7 +5,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -13,7 +13,7 @@ from pyspark.sql.types import StructField, StructType
 
 from pulib import formats
 from pulib.errors import InputError
-from pulib.inputs.parquet import Footer, Stored, read_footers
+from pulib.inputs.parquet import Footer, Shape, Stored, read_footers
 from pulib.inputs.parquet_copies import copy, needs_copy
 from pulib.inputs.parquet_files import ParquetFiles
 from pulib.inputs.parquet_types import reading, refuse_inner_times
@@ -45,7 +45,7 @@ class ParquetSource(Source):
         if not shown:
             return replace(no_rows(self._top.session, request), has_rows=bool(self._passed_over))
         keys = list(self._lake.values(shown[0].file))
-        shapes = {footer.stored: footer for footer in shown}.values()
+        shapes = {footer.shape: footer for footer in shown}.values()
         columns = list(dict.fromkeys([*(n for each in shapes for n in each.columns), *keys]))
         self._refuse_gaps(request.essential, list(shapes), columns, keys)
         frame = self._filtered(self._frame(shown, request), columns, request)
@@ -55,36 +55,35 @@ class ParquetSource(Source):
         return Rows(frame, columns, sum(each.file.size for each in footers), widest)
 
     def _frame(self, footers: list[Footer], request: Request) -> DataFrame:
-        keys = {key.lower() for key in self._lake.values(footers[0].file)}
-        needed = {
-            shape: tuple(
-                column
-                for column in shape
-                if is_needed(column.name, request, self._where) and column.name.lower() not in keys
-            )
-            for shape in {footer.stored for footer in footers}
-        }
-        groups = defaultdict(list)
-        for footer in footers:
-            columns = needed[footer.stored]
-            groups[columns, needs_copy(footer, columns)].append(footer)
+        values = {self._top.relative(f.file.uri): self._lake.values(f.file) for f in footers}
+        keys = list(self._lake.values(footers[0].file))
+        wanted = [key for key in keys if is_needed(key, request, self._where)]
+        groups = self._stored_alike(footers, request, {key.lower() for key in keys})
         scans = [self._scan(group, *kind, request) for kind, group in groups.items()]
         _refuse_other_types(scans, [group[0] for group in groups.values()])
         frame = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), scans)
-        wanted = [
-            k for k in self._lake.values(footers[0].file) if is_needed(k, request, self._where)
-        ]
-        partitions = {
-            self._top.relative(each.file.uri): {key: values[key] for key in wanted}
-            for each in footers
-            for values in [self._lake.values(each.file)]
-        }
+        partitions = {path: {key: each[key] for key in wanted} for path, each in values.items()}
         return with_partitions(self._top, frame, partitions)
+
+    def _stored_alike(
+        self, footers: list[Footer], request: Request, keys: set[str]
+    ) -> dict[tuple[tuple[Stored, ...], bool], list[Footer]]:
+        """The files, by their needed columns and by whether Spark must be given a copy."""
+
+        @cache
+        def needed(shape: Shape) -> tuple[Stored, ...]:
+            own = (column for column in shape.stored if column.name.lower() not in keys)
+            return tuple(column for column in own if is_needed(column.name, request, self._where))
+
+        groups = defaultdict(list)
+        for footer in footers:
+            columns = needed(footer.shape)
+            groups[columns, needs_copy(footer, columns)].append(footer)
+        return groups
 
     def _scan(
         self, footers: list[Footer], columns: Sequence[Stored], copied: bool, request: Request
     ) -> DataFrame:
-        """Of files that store the needed columns alike."""
         top, files, first = self._top, [footer.file for footer in footers], footers[0]
         for column in columns:
             if is_needed(column.name, request, None):
@@ -93,7 +92,7 @@ class ParquetSource(Source):
             top = request.scratch / uuid.uuid4().hex
             files = [self._copy(footer, columns, top) for footer in footers]
             (first,) = read_footers(top, files[:1])
-            columns = first.stored
+            columns = first.shape.stored
         readings = [reading(top.session, first, column) for column in columns]
         schema = StructType([StructField(r.name, r.stored_as) for r in readings if r.stored_as])
         return scan(top, files, schema).select(*(each.column for each in readings), ROW, PLACE)

@@ -72,7 +72,7 @@ def _spark_type(session: Session, footer: Footer, name: str) -> DataType:
 
 
 def _unfit(footer: Footer, name: str) -> InputError:
-    kind = footer.stored[footer.columns.index(name)].arrow
+    kind = footer.shape.stored[footer.columns.index(name)].arrow
     return InputError(
         f"The column {name!r} of {footer.path} holds {kind}, which Spark cannot read. "
         "Leave the column out, or write it as text."

@@ -101,7 +101,8 @@ class Location(ABC):
                 yield child
             elif partitions or not (is_partition and sampled):
                 for file in self.at(child.uri).walk(partitions, dead_links):
-                    sampled |= is_partition and not file.name.startswith(("_", "."))
+                    is_data = file.size > 0 and not file.name.startswith(("_", "."))
+                    sampled |= is_partition and is_data
                     yield file
 
     def dead_links(self) -> list[str]:

@@ -43,7 +43,7 @@ def test_parquet_under_every_writers_names(read, put, mount, tmp_path):
         put(f"dt={index}/{name}", ROWS[index : index + 1])
     put("dt=0/a.parquet.tmp")
     put("dt=1/LICENSE", "Free.")
-    put("dt=2/000001_0", "")
+    put("dt=-1/000000_0", "")
     for lake in (tmp_path, mount):
         assert ids(read(lake)) == IDS[:6]
         assert read.input.skipped == ["dt=0/a.parquet.tmp", "dt=1/LICENSE"]
@@ -139,7 +139,9 @@ def test_two_stars_match_at_any_depth(read, put, tmp_path):
 
 def test_a_pattern_that_matches_one_day_has_its_column(read, put, tmp_path):
     put("dt=1/a.parquet")
-    assert ids(read(tmp_path / "**/*.parquet", where="dt = '1'")) == IDS[:2]
+    put("dt=1/_SUCCESS", "{}")
+    assert ids(read(tmp_path / "*/*", where="dt = '1'")) == IDS[:2]
+    assert read.input.skipped == []
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,11 @@ def test_durations_in_a_list_are_refused(read, file):
         read(file, kept=["laps"])
 
 
+def test_a_column_name_with_a_line_break_as_spreadsheets_have(read, file):
+    pq.write_table(TABLE.add_column(0, "発行\n  日", [[1, 2]]), file)
+    assert read(file, kept=["発行日"]) == [(*ROWS[0], 1), (*ROWS[1], 2)]
+
+
 def test_a_footer_larger_than_the_first_request(read, file):
     pq.write_table(TABLE.replace_schema_metadata({"note": "x" * 10_000}), file)
     assert read(file) == ROWS
