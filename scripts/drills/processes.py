@@ -53,7 +53,12 @@ class Program:
     """A process and all that it starts. It runs in `folder`, and its output is kept there."""
 
     def __init__(
-        self, folder: Path, command: Sequence[object], cwd: Path | None = None, bare: bool = False
+        self,
+        folder: Path,
+        command: Sequence[object],
+        cwd: Path | None = None,
+        bare: bool = False,
+        variables: dict[str, str] | None = None,
     ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self._family = folder, set[psutil.Process]()
@@ -62,7 +67,7 @@ class Program:
             self.process = psutil.Popen(
                 [str(word) for word in command],
                 cwd=cwd or folder,
-                env=environment(with_pulib=not bare),
+                env=environment(with_pulib=not bare) | (variables or {}),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -124,7 +129,7 @@ def submission(folder: Path, properties: str, conf: dict[str, object]) -> list[o
     """spark-submit and its options: a file of conf/, `conf` over it, and an event log."""
     conf = conf | {
         "spark.eventLog.enabled": "true",
-        "spark.eventLog.dir": folder,
+        "spark.eventLog.dir": folder.as_uri(),
         "spark.eventLog.compress": "false",
         "spark.eventLog.rolling.enabled": "false",
     }

@@ -4,6 +4,7 @@ import os
 import re
 import resource
 import shutil
+import signal
 import sys
 
 import pyarrow as pa
@@ -88,6 +89,17 @@ def test_sigterm_while_writing(launcher, start, submit, tmp_path, scoring, outpu
     assert driver.finish() == (130 if launcher == "python" else 143)
     assert contents(output) == earlier
     assert "Traceback" not in driver.log
+
+
+def test_ctrl_c_while_writing(start, tmp_path, scoring, output, earlier):
+    driver = start(tmp_path, [sys.executable, SCORE, *scoring, "--output", output, "--overwrite"])
+    wait_for_writing(driver, output)
+    for process in driver.family():  # As a terminal does.
+        process.send_signal(signal.SIGINT)
+    assert driver.finish() == 130
+    assert_one_plain_message(driver.log, "interrupted")
+    assert contents(output) == earlier
+    assert not stagings(output)
 
 
 def test_a_write_that_fails(start, tmp_path, scoring, output, earlier):
