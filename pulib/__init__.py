@@ -5,15 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pulib.estimators.classifier import PUClassifier
+    from pulib.estimators.collection import Collection
+    from pulib.estimators.search import Search
     from pulib.estimators.sentences import SentenceClassifier
     from pulib.estimators.vectorizer import TextVectorizer
 
 __version__ = "0.1.0"
-__all__ = ["PUClassifier", "SentenceClassifier", "TextVectorizer"]
+__all__ = ["Collection", "PUClassifier", "Search", "SentenceClassifier", "TextVectorizer"]
 
 # Every Spark worker imports this package, and none of them should wait for scikit-learn.
 _MODULES = {
+    "Collection": "collection",
     "PUClassifier": "classifier",
+    "Search": "search",
     "SentenceClassifier": "sentences",
     "TextVectorizer": "vectorizer",
 }

@@ -29,6 +29,7 @@ from pulib.formats import missing_column
 from pulib.inputs.parquet import quoted
 from pulib.learn.block import Label
 from pulib.model import model as saved
+from pulib.model.drift import score_counts
 from pulib.model.examples import MAX_EXAMPLES, ONLY_TOPIC, LabelledRow
 from pulib.model.predictions import Predictor
 from pulib.settings.learning import MethodSettings
@@ -82,7 +83,7 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
         rows = self._rows(dataset)
         tokenizer_spec = TokenizerSpec.of(TokenizerSettings.of(settings))
         text = Dataset.of_text(spread(session, rows), [], tokenizer_spec, leads=False)
-        with plain_failures(), text.tokenized_once() as corpus:
+        with plain_failures(), session.configured(), text.tokenized_once() as corpus:
             examples = label_documents(
                 self._labelled_rows(session, dataset), corpus, False, warnings.warn
             )
@@ -126,8 +127,10 @@ class PUModel(Model, _Columns):
     @property
     def estimated_positives(self) -> tuple[float, float, float] | None:
         """Among the unlabeled training rows, with the ends of a 90% interval. Only for `auto`."""
-        estimate = self._model and self._model.topics[0].estimate
-        return (estimate.positives, estimate.low, estimate.high) if estimate else None
+        model = self._model
+        if not (model and model.training and (estimate := model.topics[0].estimate)):
+            return None
+        return estimate.figures(score_counts(model.training.histograms[0]), 0, 0).total
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         assert self._model is not None

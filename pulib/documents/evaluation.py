@@ -61,7 +61,7 @@ def sweep_hard_soft(
         return SweepPoint(value=value, **Measures.over(measures)._asdict())
 
     def by_n(task: Task) -> list[Measures]:
-        corpus, test = task.split(counts)
+        corpus, test = task.split(counts, "hard-soft")
         fits = hard_soft_by_n(corpus, settings, _SOFT_NEGATIVES)
         return [Trial.of(fit, test, task).measures() for fit in fits]
 

@@ -1,10 +1,12 @@
 """What run.json says of the scored documents. The summary and the report draw on this alone."""
 
+from typing import Any
+
 import numpy as np
 
 from pulib.errors import Warn
-from pulib.learn.estimate import Estimate
-from pulib.model.drift import EDGES
+from pulib.learn.estimate import Estimate, Figures, ScoreCounts
+from pulib.model.drift import EDGES, score_counts
 from pulib.model.groups import Groups
 from pulib.model.model import Model
 from pulib.model.predictions import Predictor
@@ -70,23 +72,46 @@ def _topic(
         borderline=quotes(counted.borderline),
         kept={name: _groups(*each) for name, *each in groups if _repeats(each[0])},
     )
-    if topic.estimate:
-        # Elsewhere than in the training corpus, the probabilities say how many there are.
-        count = topic.estimate.positives if trained_on else counted.probability
-        _add_estimate(record, topic.estimate, topic.threshold, count)
+    if topic.estimate and not topic.refusal:
+        unread = score_counts(counted.histogram)
+        estimate = topic.estimate if trained_on else topic.estimate.among(unread)
+        _add_figures(record, estimate.figures(unread, counted.flagged, counted.yes))
+        record.curve = _curve(estimate, unread, counted.yes, record)
     return record
 
 
-def _add_estimate(record: TopicResult, estimate: Estimate, threshold: float, count: float) -> None:
-    scale = count / estimate.positives if estimate.positives else 1.0
-    shown = np.unique(np.linspace(0, len(estimate.thresholds) - 1, _CURVE_POINTS).astype(int))
-    flags_some = estimate.positives > 0 and np.isfinite(threshold)
-    low, high = (round(scale * end, 1) for end in (estimate.low, estimate.high))
-    record.estimated_positives, record.estimated_positives_interval = round(count, 1), (low, high)
-    record.estimated = EstimatedQuality(**estimate.at(threshold)) if flags_some else None
-    record.curve = Curve(
-        **{name: _rounded(getattr(estimate, name)[shown]) for name in Curve.model_fields}
+def _add_figures(record: TopicResult, figures: Figures) -> None:
+    count, low, high = (round(each, 1) for each in figures.total)
+    record.estimated_positives, record.estimated_positives_interval = count, (low, high)
+    unread, low, high = (round(each, 1) for each in figures.unread)
+    record.unread_positives, record.settled = (unread, low, high), figures.settled
+    precision, recall = figures.precision, figures.recall
+    record.estimated = None
+    if precision and recall:
+        record.estimated = EstimatedQuality(
+            precision=precision.estimate,
+            recall=recall.estimate,
+            f1=_f1(precision.estimate, recall.estimate),
+            precision_interval=(precision.low, precision.high),
+            recall_interval=(recall.low, recall.high),
+        )
+
+
+def _curve(estimate: Estimate, unread: ScoreCounts, yes: int, record: TopicResult) -> Curve:
+    """Over the span of the histogram, and through the run's own threshold."""
+    edges, own = record.histogram.edges, [] if record.threshold is None else [record.threshold]
+    thresholds = np.union1d(np.linspace(edges[0], edges[-1], _CURVE_POINTS), own)
+    precision, recall = estimate.curves(thresholds, unread, yes)
+    return Curve(
+        thresholds=_rounded(thresholds),
+        precision=_rounded(precision),
+        recall=_rounded(recall),
+        f1=_rounded(_f1(precision, recall)),
     )
+
+
+def _f1(precision: Any, recall: Any) -> Any:
+    return 2 * precision * recall / np.maximum(precision + recall, 1e-12)
 
 
 def _histogram(

@@ -4,13 +4,12 @@ import numpy as np
 
 from pulib.documents.scoring import top_thresholds
 from pulib.errors import Warn
-from pulib.learn.auto.count import PURITY
 from pulib.learn.estimate import Estimate
 from pulib.model.model import Model, Topic
 from pulib.settings.commands import ThresholdSettings
 from pulib.spark.dataset import Dataset
 
-_AT_CEILING = 0.95  # Of PURITY, the most that `auto` ever claims.
+_NEARLY_SURE = 0.85  # A precision.
 _SUREST = 0.99  # Of the best precision, where its curve has levelled off.
 
 
@@ -24,7 +23,7 @@ def choose_thresholds(
 
 def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
     estimate = topic.estimate
-    if not (estimate and estimate.positives):  # Nothing was found, so there is no curve.
+    if not (estimate and estimate.recall.any()):  # Nothing was found, so there is no curve.
         return topic.threshold
     if settings.min_recall:
         enough = np.flatnonzero(estimate.recall >= settings.min_recall)
@@ -38,12 +37,14 @@ def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
 
 def _precise(estimate: Estimate, wanted: float, warn: Warn) -> float:
     best = estimate.precision.max()
-    if wanted > best and best < _AT_CEILING * PURITY:
-        warn(f"the best estimated precision is {best:.2f}, not {wanted}, so nothing is flagged.")
-        return np.inf
     if wanted > best:
+        flagged = "only the surest documents are" if best >= _NEARLY_SURE else "nothing is"
         warn(
-            f"without labelled negatives no precision over {PURITY} can be estimated, so only the "
-            "surest documents are flagged. `pulib review` measures their precision."
+            f"the best estimated precision is {best:.3f}, not {wanted}, so {flagged} flagged. "
+            "Answers from `pulib review` may show it to be higher."
         )
-    return estimate.thresholds[np.argmax(estimate.precision >= min(wanted, _SUREST * best))]
+        if best < _NEARLY_SURE:
+            return np.inf
+    return estimate.thresholds[
+        np.argmax(estimate.precision >= (wanted if wanted <= best else _SUREST * best))
+    ]

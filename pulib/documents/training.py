@@ -3,12 +3,20 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from pulib.errors import InputError
-from pulib.learn.auto.roles import TooFewExamplesError
-from pulib.learn.fit import Fit
-from pulib.learn.methods import learn
+import numpy as np
+
+from pulib.errors import QualityGateError
+from pulib.learn.block import Block, Label
+from pulib.learn.methods import PAPER_METHODS, learn
 from pulib.model.examples import Examples
-from pulib.model.training import Training, build_model, refuse_empty, refuse_too_few
+from pulib.model.training import (
+    Training,
+    build_model,
+    naming_topics,
+    refuse_empty,
+    refuse_too_few,
+    usable_vocabulary,
+)
 from pulib.settings.learning import MethodSettings
 from pulib.spark.corpus import SparkCorpus
 from pulib.spark.dataset import Dataset
@@ -23,23 +31,36 @@ def train(
     stage: Callable[[str], AbstractContextManager[None]],
 ) -> Training:
     refuse_too_few(examples)
-    labelled = examples.documents.counted
+    given, answered = _set_answers_apart(examples, settings.method)
+    labelled = given.documents.counted
     with stage("tokenize"):
-        vocabulary, terms = TermTable.of(corpus, labelled).vocabulary(max_terms)
-    refuse_empty(terms, examples)
-    with stage("train"):
-        data = SparkCorpus.of(corpus, labelled, examples.labels, vocabulary, terms)
-        fit = _learn(data, settings, examples.topics)
+        vocabulary, terms = TermTable.of(corpus, labelled, given.keys).vocabulary(max_terms)
+    refuse_empty(terms, given)
+    with stage("train"), naming_topics(examples.topics):
+        vocabulary, terms = usable_vocabulary(vocabulary, terms, given, settings.method)
+        answers = Block.labelled(answered.documents.counted.encode(vocabulary), answered.labels)
+        data = SparkCorpus.of(corpus, labelled, given.labels, vocabulary, terms, given.keys)
+        # auto's two passes would not repay a second cache.
+        with data.encoded_once(settings.method in PAPER_METHODS) as encoded:
+            fit = learn(encoded, settings, answers)
+    if all(topic.refusal for topic in fit.topics):
+        raise QualityGateError(f"Nothing is published. {fit.topics[0].refusal}")
     model = build_model(
         settings.method, fit, examples, corpus.tokenizer_spec, vocabulary, corpus.types
     )
     return Training(model, fit, terms)
 
 
-def _learn(corpus: SparkCorpus, settings: MethodSettings, topics: list[str]) -> Fit:
-    # auto's two passes would not repay a second cache.
-    with corpus.encoded_once(settings.method != "auto") as encoded:
-        try:
-            return learn(encoded, settings)
-        except TooFewExamplesError as error:
-            raise InputError(f"{topics[error.args[0]]}: {error}") from None
+def _set_answers_apart(examples: Examples, method: str) -> tuple[Examples, Examples]:
+    """For `auto`, so that answers change neither the vocabulary nor the draw of the corpus."""
+    given = np.isin(examples.labels, [Label.EXAMPLE, Label.NEGATIVE]).any(axis=1)
+    given = np.asarray(given | (method in PAPER_METHODS))
+    return _take(examples, given), _take(examples, ~given)
+
+
+def _take(examples: Examples, chosen: np.ndarray) -> Examples:
+    documents, owned = examples.documents.take(np.flatnonzero(chosen)), chosen[examples.owners]
+    owners = (chosen.cumsum() - 1)[examples.owners[owned]]
+    return Examples(
+        examples.topics, documents, examples.labels[chosen], examples.keys[owned], owners
+    )

@@ -17,9 +17,13 @@ from sklearn.utils.validation import (
 
 from pulib.errors import InputError
 from pulib.estimators.labels import read_labels
+from pulib.learn.block import Label
 from pulib.learn.corpus import MemoryCorpus
-from pulib.learn.estimate import Estimate
+from pulib.learn.estimate import Interval, unknown_figures
+from pulib.learn.fit import Fit
 from pulib.learn.methods import learn
+from pulib.learn.terms import usable_terms
+from pulib.model.drift import histogram, score_counts
 from pulib.settings.learning import MethodSettings
 
 _DEFAULT = MethodSettings()
@@ -66,21 +70,25 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         labels, self.classes_ = read_labels(y)
         check_consistent_length(X, labels)
         corpus = MemoryCorpus.of(self._counts(X), labels[:, None])
+        self.terms_ = usable_terms(corpus.labelled, corpus.terms, settings.method)
+        corpus = corpus.narrowed(self.terms_)
         self.fit_ = learn(corpus, settings)
         (topic,) = self.fit_.topics
         for message in filter(None, (topic.refusal, *topic.warnings)):
             warnings.warn(message, stacklevel=2)
-        self._unlabeled = np.count_nonzero(labels == 0)
+        self._prior = None
+        if settings.method == "auto":
+            unlabeled = np.count_nonzero(labels == Label.UNLABELED)
+            self._prior = Interval(*(each / unlabeled for each in _count(corpus, self.fit_)))
         return self
 
     @property
     def prior_(self) -> float:
-        return self._estimate().positives / self._unlabeled
+        return self._estimated_prior().estimate
 
     @property
     def prior_interval_(self) -> tuple[float, float]:
-        estimate = self._estimate()
-        return estimate.low / self._unlabeled, estimate.high / self._unlabeled
+        return self._estimated_prior()[1:]
 
     def fit_predict(self, X: Any, y: Any) -> np.ndarray:
         return self.fit(X, y).predict(X)
@@ -89,7 +97,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         """The `score` column of `pulib classify`."""
         check_is_fitted(self)
         counts = self._counts(validate_data(self, X, accept_sparse="csr", reset=False))
-        return self.fit_.scorer.score(counts)[:, 0].astype(float)
+        return self.fit_.scorer.score(counts[:, self.terms_])[:, 0].astype(float)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The score less the threshold: above 0 for a positive document."""
@@ -103,7 +111,8 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
     @available_if(lambda self: self.method == "auto")
     def predict_proba(self, X: Any) -> np.ndarray:
         """Calibrated probabilities. `predict` aims at the best F1, so it does not cut at 0.5."""
-        probability = self._estimate().probability_of(self.score_samples(X))
+        scores, estimate = self.score_samples(X), self.fit_.topics[0].estimate
+        probability = estimate.probability_of(scores) if estimate else np.zeros_like(scores)
         return np.column_stack([1 - probability, probability])
 
     def _chosen(self) -> dict[str, Any]:
@@ -114,9 +123,9 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
 
     def _estimate(self) -> Estimate:
         check_is_fitted(self)
-        if estimate := self.fit_.topics[0].estimate:
-            return estimate
-        raise AttributeError("Only a model fitted with method='auto' estimates the positives.")
+        if self._prior is None:
+            raise AttributeError("Only a model fitted with method='auto' estimates the positives.")
+        return self._prior
 
     def _counts(self, X: Any) -> csr_array:
         check_non_negative(X, type(self).__name__)
@@ -132,3 +141,10 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         tags.classifier_tags.poor_score = True  # y = 0 is not "negative", so accuracy misleads.
         return tags
+
+
+def _count(corpus: MemoryCorpus, fit: Fit) -> Interval:
+    if not (estimate := fit.topics[0].estimate):
+        return unknown_figures(corpus.unlabeled_count, 0).total
+    scores = corpus.scan(lambda block: histogram(fit.scorer.score(block.counts)[:, 0]))
+    return estimate.figures(score_counts(scores), 0, 0).total

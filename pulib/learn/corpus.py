@@ -25,6 +25,10 @@ class TermStatistics:
     total_occurrences: float  # Of all terms, in the vocabulary or not.
     documents: int
 
+    def take(self, terms: np.ndarray) -> "TermStatistics":
+        sums = self.occurrences[terms], self.document_frequency[terms]
+        return TermStatistics(*sums, self.total_occurrences, self.documents)
+
 
 class Corpus(ABC):
     """For one topic, the other topics' examples count as unlabeled.
@@ -66,14 +70,11 @@ class Corpus(ABC):
 
 
 class MemoryCorpus(Corpus):
-    def __init__(self, labelled: Block, unlabeled: Sequence[Block]) -> None:
-        blocks = [labelled, *unlabeled]
-        width = labelled.counts.shape[1]
-        occurrences = total([block.counts.sum(axis=0, dtype=float) for block in blocks])
-        frequency = total([np.bincount(block.counts.indices, minlength=width) for block in blocks])
-        documents = sum(map(len, blocks))
-        terms = TermStatistics(occurrences, frequency, occurrences.sum(), documents)
-        super().__init__(labelled, terms)
+    def __init__(
+        self, labelled: Block, unlabeled: Sequence[Block], terms: TermStatistics | None = None
+    ) -> None:
+        """Give `terms` if the documents hold more than the blocks' vocabulary."""
+        super().__init__(labelled, terms or _statistics([labelled, *unlabeled]))
         self._blocks = unlabeled
 
     @staticmethod
@@ -85,8 +86,23 @@ class MemoryCorpus(Corpus):
         rest = filled & ~np.isin(block.keys, block.keys[known])
         return MemoryCorpus(block.take(known), [block.take(rest)])
 
+    def narrowed(self, terms: np.ndarray) -> "MemoryCorpus":
+        """Over just these terms of the vocabulary."""
+        labelled, *unlabeled = (
+            Block.labelled(block.counts[:, terms], block.labels)
+            for block in (self.labelled, *self._blocks)
+        )
+        return MemoryCorpus(labelled, unlabeled, self.terms.take(terms))
+
     def _scan(self, summarize: Callable[[Block], Summary]) -> Summary:
         return total([summarize(block) for block in self._blocks])
+
+
+def _statistics(blocks: Sequence[Block]) -> TermStatistics:
+    width = blocks[0].counts.shape[1]
+    occurrences = total([block.counts.sum(axis=0, dtype=float) for block in blocks])
+    frequency = total([np.bincount(block.counts.indices, minlength=width) for block in blocks])
+    return TermStatistics(occurrences, frequency, occurrences.sum(), sum(map(len, blocks)))
 
 
 def add(left: Any, right: Any) -> Any:

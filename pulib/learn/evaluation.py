@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.fit import Fit, TopicFit
 from pulib.learn.methods import learn
+from pulib.learn.terms import usable_terms
 from pulib.settings.learning import MethodSettings
 
 
@@ -22,12 +23,11 @@ class Task:
     test: np.ndarray
     truth: np.ndarray  # For each test row.
 
-    def split(self, counts: csr_array) -> tuple[MemoryCorpus, csr_array]:
+    def split(self, counts: csr_array, method: str) -> tuple[MemoryCorpus, csr_array]:
         """The corpus to learn from, and the test documents, which add no term to it."""
-        train = counts[self.train]
-        seen = np.flatnonzero(np.bincount(train.indices))
-        labels = np.isin(self.train, self.examples)[:, None]
-        return MemoryCorpus.of(train[:, seen], labels), counts[self.test][:, seen]
+        corpus = MemoryCorpus.of(counts[self.train], np.isin(self.train, self.examples)[:, None])
+        terms = usable_terms(corpus.labelled, corpus.terms, method)
+        return corpus.narrowed(terms), counts[self.test][:, terms]
 
 
 class Measures(NamedTuple):
@@ -67,7 +67,7 @@ class Trial:
 
     @staticmethod
     def run(counts: csr_array, task: Task, settings: MethodSettings) -> "Trial":
-        corpus, test = task.split(counts)
+        corpus, test = task.split(counts, settings.method)
         return Trial.of(learn(corpus, settings), test, task)
 
     def measures(self, threshold: float | None = None) -> Measures:

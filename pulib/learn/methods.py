@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from pulib.errors import InputError
-from pulib.learn.auto import auto
+from pulib.learn.auto import AutoLearner
+from pulib.learn.block import Block
 from pulib.learn.corpus import Corpus
 from pulib.learn.fit import Fit
 from pulib.learn.hard_soft import hard, hard_soft, mixture, soft
 from pulib.learn.pebl import pebl
 from pulib.settings.learning import MethodSettings, PaperSettings
 
-METHODS: dict[str, Callable[[Corpus, PaperSettings], Fit]] = {
-    "auto": auto,
+PAPER_METHODS: dict[str, Callable[[Corpus, PaperSettings], Fit]] = {
     "pebl": pebl,
     "hard": hard,
     "soft": soft,
@@ -20,7 +20,10 @@ METHODS: dict[str, Callable[[Corpus, PaperSettings], Fit]] = {
 }
 
 
-def learn(corpus: Corpus, settings: MethodSettings) -> Fit:
+def learn(corpus: Corpus, settings: MethodSettings, answers: Block | None = None) -> Fit:
+    """`auto` takes `answers` apart from the corpus. The others find them among its labels."""
     if not corpus.unlabeled_count:
         raise InputError("There are no unlabeled documents, other than copies of the examples.")
-    return METHODS[settings.method](corpus, settings)
+    if settings.method in PAPER_METHODS:
+        return PAPER_METHODS[settings.method](corpus, settings)
+    return AutoLearner(corpus, settings.seed).fit(answers)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pulib.learn.estimate import ScoreCounts
+
 # Bins 0.005 wide near zero and 0.5% wide far from it, so they suit scores of any scale.
 _BINS_PER_UNIT, _REACH = 200, 8
 EDGES = np.sinh(np.linspace(-_REACH, _REACH, 2 * _REACH * _BINS_PER_UNIT + 1))
@@ -11,6 +13,12 @@ EDGES = np.sinh(np.linspace(-_REACH, _REACH, 2 * _REACH * _BINS_PER_UNIT + 1))
 
 def histogram(scores: np.ndarray) -> np.ndarray:
     return np.bincount(np.searchsorted(EDGES[1:-1], scores), minlength=len(EDGES) - 1)
+
+
+def score_counts(counts: np.ndarray) -> ScoreCounts:
+    """A `histogram`, with each document at the middle of its bin."""
+    filled = np.flatnonzero(counts)
+    return ScoreCounts((EDGES[filled] + EDGES[filled + 1]) / 2, counts[filled].astype(float))
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from pulib.learn.auto import AutoScorer
 from pulib.learn.estimate import Estimate
 from pulib.learn.fit import Scorer
 from pulib.learn.linear import LinearScorer
+from pulib.model import format_1
 from pulib.model.archive import Archive, flatten
-from pulib.model.drift import Profile
+from pulib.model.drift import Profile, score_counts
 from pulib.model.known import Known
 from pulib.text.spec import TokenizerSpec
 
@@ -92,12 +93,21 @@ class Model:
 
 
 def _topic(archive: Archive, number: int, facts: dict[str, Any]) -> Topic:
-    estimated = f"{number}.estimate.positives" in archive.arrays
     return Topic(
         facts["name"],
         math.inf if facts["threshold"] is None else facts["threshold"],
         facts["refusal"],
-        archive.rebuild(Estimate, f"{number}.estimate") if estimated else None,
+        _estimate(archive, number),
         Known.load(archive, str(number)),
         archive.arrays[f"{number}.example_scores"],
     )
+
+
+def _estimate(archive: Archive, number: int) -> Estimate | None:
+    prefix = f"{number}.estimate"
+    if f"{prefix}.thresholds" not in archive.arrays:
+        return None
+    if archive.facts["format"] == 1:
+        training = score_counts(archive.arrays["training.histograms"][number])
+        return format_1.estimate_of(archive, prefix, training)
+    return archive.rebuild(Estimate, prefix)

@@ -1,15 +1,19 @@
 """From a method's fit to a model, and the checks before it is learned."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from pulib.errors import InputError, QualityGateError
-from pulib.learn.auto.roles import FEWEST_EXAMPLES
-from pulib.learn.block import Label
+from pulib.errors import InputError
+from pulib.learn.auto.roles import FEWEST_EXAMPLES, TooFewExamplesError
+from pulib.learn.block import Block, Label
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.fit import Fit
+from pulib.learn.terms import FEWEST_DOCUMENTS, usable_terms
+from pulib.model.drift import Profile
 from pulib.model.examples import Examples
 from pulib.model.known import Known
 from pulib.model.model import Model, Topic
@@ -25,12 +29,31 @@ class Training:
 
     def profiled(self, model: Model, statistics: ScoreStatistics) -> Model:
         """The model, with how the training corpus scored under it."""
-        profile = statistics.profile()
-        # The corpus knows its own words. New text meets unknown ones about as often as the
-        # corpus meets words that no other document has (Good-Turing).
-        lone = self.terms.occurrences[self.terms.document_frequency == 1].sum()
-        unknown = profile.unknown_share + float(lone / self.terms.total_occurrences)
-        return replace(model, training=replace(profile, unknown_share=unknown))
+        return replace(model, training=self.for_new_text(statistics.profile()))
+
+    def for_new_text(self, profile: Profile) -> Profile:
+        # The corpus knows its own words. To new text, those that only just made the vocabulary
+        # would have been unknown too (Good-Turing).
+        rarest = self.terms.occurrences[self.terms.document_frequency == FEWEST_DOCUMENTS].sum()
+        unknown = profile.unknown_share + float(rarest / self.terms.total_occurrences)
+        return replace(profile, unknown_share=unknown)
+
+
+def usable_vocabulary(
+    vocabulary: pa.StringArray, terms: TermStatistics, examples: Examples, method: str
+) -> tuple[pa.StringArray, TermStatistics]:
+    labelled = Block.labelled(examples.documents.counted.encode(vocabulary), examples.labels)
+    usable = usable_terms(labelled, terms, method)
+    return vocabulary.take(usable), terms.take(usable)
+
+
+@contextmanager
+def naming_topics(topics: list[str]) -> Iterator[None]:
+    """A method knows its topics only by number."""
+    try:
+        yield
+    except TooFewExamplesError as error:
+        raise InputError(f"{topics[error.args[0]]}: {error}") from None
 
 
 def build_model(
@@ -41,8 +64,6 @@ def build_model(
     vocabulary: pa.StringArray,
     column_types: dict[str, str],
 ) -> Model:
-    if all(topic.refusal for topic in fit.topics):
-        raise QualityGateError(f"Nothing is published. {fit.topics[0].refusal}")
     scores = fit.scorer.score(examples.documents.counted.encode(vocabulary))
     topics = [
         Topic(

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pulib.errors import PulibError
 from pulib.learn.block import Block
 from pulib.learn.corpus import Corpus, Summary, TermStatistics
-from pulib.model.identity import Identities, only_unlabeled
+from pulib.model.identity import only_unlabeled
 from pulib.spark.dataset import Blocks, Dataset
 from pulib.spark.packing import BLOCK_SCHEMA, pack_block, unpack_blocks
 from pulib.spark.passes import Batches, Partitions
@@ -45,10 +45,9 @@ class SparkCorpus(Corpus):
         labels: np.ndarray,
         vocabulary: pa.StringArray,
         terms: TermStatistics,
-        keys: np.ndarray | None = None,
+        keys: np.ndarray,
     ) -> "SparkCorpus":
         """The corpus over `vocabulary`. Each pass encodes the dataset again."""
-        keys = Identities(labelled).keys if keys is None else keys
         counts = dataset.counts_only()
         read = partial(_encode, counts.read, vocabulary, keys, labels.shape[1])
         known = Block.labelled(labelled.encode(vocabulary), labels)

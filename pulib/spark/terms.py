@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 
 from pulib.learn.chi2 import signed_chi2
 from pulib.learn.corpus import TermStatistics
-from pulib.model.identity import Identities, only_unlabeled
+from pulib.model.identity import only_unlabeled
 from pulib.spark.dataset import Blocks, Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import gather
@@ -34,9 +34,8 @@ class TermTable:
     labelled: TermCounts
 
     @staticmethod
-    def of(dataset: Dataset, labelled: TermCounts, keys: np.ndarray | None = None) -> "TermTable":
+    def of(dataset: Dataset, labelled: TermCounts, keys: np.ndarray) -> "TermTable":
         """Over the labelled documents, and those of `dataset` that are unlabeled."""
-        keys = Identities(labelled).keys if keys is None else keys
         parts = dataset.counts_only().map(partial(_partition_sums, labelled, keys), _SUMS)
         count = min(parts.count, max(parts.session.cores, parts.count // 8))
         by_term = parts.frame.repartition(count, "term").groupBy("term")

@@ -9,9 +9,9 @@ from pulib.model.model import Model, Topic
 from pulib.settings.commands import ThresholdSettings
 
 PRECISION, RECALL = np.array([0.1, 0.6, 0.895, 0.899]), np.array([1, 0.9, 0.5, 0.1])
-CLEAR = Estimate(50, 30, 80, np.arange(4.0), PRECISION, RECALL, PRECISION)
+CLEAR = Estimate(np.arange(4.0), PRECISION, PRECISION[None], PRECISION, RECALL, np.array([0.1]))
 VAGUE = replace(CLEAR, precision=PRECISION / 2)
-ABSENT = replace(CLEAR, positives=0, precision=0 * PRECISION, recall=0 * RECALL)
+ABSENT = replace(CLEAR, recall=0 * RECALL)
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,7 @@ ABSENT = replace(CLEAR, positives=0, precision=0 * PRECISION, recall=0 * RECALL)
         (CLEAR, {"min_recall": 0.8}, 1, False),
         (CLEAR, {"min_precision": 0.5}, 1, False),
         (CLEAR, {"min_precision": 0.95}, 2, True),
+        (replace(CLEAR, precision=PRECISION + 0.1), {"min_precision": 0.99}, 2, False),
         (VAGUE, {"min_precision": 0.8}, np.inf, True),
         (ABSENT, {"min_recall": 0.8}, 1.5, False),
     ],

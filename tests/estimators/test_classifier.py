@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array, hstack
 from sklearn.base import clone
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
@@ -69,7 +70,8 @@ def test_where_the_gate_refuses_it_warns_and_predicts_zero():
         model = PUClassifier().fit(COUNTS, np.random.default_rng(0).permutation(Y))
     assert not model.predict(COUNTS).any()
     assert np.isfinite(model.decision_function(COUNTS)).all()
-    assert model.prior_ == 0
+    assert np.isnan(model.prior_)
+    assert model.prior_interval_ == (0, 1)
 
 
 def test_the_papers_methods_offer_no_probability_and_keep_no_old_prior():
@@ -144,3 +146,9 @@ def test_the_seed_changes_the_folds():
         PUClassifier(random_state=seed).fit(counts, y).score_samples(counts) for seed in (1, 1, 2)
     )
     assert one.tolist() == same.tolist() != other.tolist()
+
+
+def test_a_footer_that_only_the_examples_have_changes_nothing():
+    stamped = hstack([COUNTS, csr_array(Y[:, None].repeat(3, axis=1))], format="csr")
+    clean, found = (PUClassifier().fit_predict(counts, Y) for counts in (COUNTS, stamped))
+    np.testing.assert_array_equal(found, clean)

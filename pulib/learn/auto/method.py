@@ -2,62 +2,97 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pulib.learn.auto.count import histogram
-from pulib.learn.auto.sample import Sample
+from pulib.learn.auto.copies import copy_groups
+from pulib.learn.auto.pool import Pool
+from pulib.learn.auto.ranking import FIRST_OPPOSITION, label_weight
+from pulib.learn.auto.ridge import fit_ridges
+from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.scorer import AutoScorer
-from pulib.learn.auto.space import Space
+from pulib.learn.auto.space import Features, Space
 from pulib.learn.auto.topic import TopicLearner, TopicModel
-from pulib.learn.auto.verdict import accepted, refused
-from pulib.learn.block import Block
+from pulib.learn.block import Block, Label
 from pulib.learn.corpus import Corpus
-from pulib.learn.fit import Fit, TopicFit
-from pulib.settings.learning import PaperSettings
+from pulib.learn.fit import Fit
+from pulib.learn.linear import Hyperplanes, LinearScorer
+from pulib.learn.weighting import weigh
 
 _MOST_THREADS = 8
+_ROUGH_STEPS = 6
 
 
-def auto(corpus: Corpus, settings: PaperSettings) -> Fit:
-    """Learn from a sample of the corpus, then count in all of it. That takes two passes."""
-    sample = Sample.of(corpus, settings.seed).without_near_copies()
-    space = Space.of(sample.block.counts, sample.terms, settings.seed)
-    models = _learn_topics(sample, space, corpus.topics, settings.seed)
-    scorer = _scorer(space, sample, models)
-    if sample.complete:
-        histograms = [model.tally.unlabeled for model in models]
-    else:
-        histograms = corpus.scan(partial(_histograms, scorer))
-    return Fit(scorer, list(map(_conclude, models, histograms)))
+class AutoLearner:
+    """What no answer changes is worked out once, so that each new batch of answers is quick.
+
+    A fit depends on the answers alone, and not on their order or on any earlier fit.
+    """
+
+    def __init__(self, corpus: Corpus, seed: int) -> None:
+        self._corpus, self._seed = corpus, seed
+        self._sample = Pool.sample(corpus, seed)
+        self.space = Space.of(self._sample.block.counts, corpus.terms, seed)
+        self._last: _Prepared | None = None
+
+    def fit(self, answers: Block | None = None) -> Fit:
+        """`answers` are labelled YES and NO. They may also be among the unlabeled documents."""
+        pool = self._sample.with_labels(answers, self._seed) if answers else self._sample
+        if not pool.is_whole_corpus:
+            pool = pool.with_top(self._corpus, self._rough_scorer(pool).score, self._seed)
+        if not (self._last and np.array_equal(self._last.keys, pool.block.keys)):
+            self._last = _Prepared.of(pool.block, self.space)
+        models = self._learn_topics(pool, self._last)
+        return Fit(_scorer(self._last, models), [model.fit for model in models])
+
+    def _rough_scorer(self, pool: Pool) -> LinearScorer:
+        """One quick fit of all topics, on words alone: enough to pick out the corpus's top."""
+        block, idf = pool.block, self.space.idf
+        positives, unlabeled = block.positive.sum(axis=0), block.labels == Label.UNLABELED
+        opposition = FIRST_OPPOSITION * positives / np.maximum(unlabeled.sum(axis=0), 1)
+        pros, cons = block.positive, block.negative + unlabeled * opposition
+        words = Features(weigh(block.counts, idf), np.zeros((len(block), 0), np.float32))
+        weight = label_weight(positives)
+        ridges = fit_ridges(words, weight * pros, weight * cons, _ROUGH_STEPS)
+        return LinearScorer.of(idf, Hyperplanes(ridges.weights, ridges.intercepts))
+
+    def _learn_topics(self, pool: Pool, prepared: "_Prepared") -> list[TopicModel]:
+        """A thread for each topic: the time goes on sparse products, which release the GIL."""
+
+        def learn(topic: int) -> TopicModel:
+            roles = Roles.of(pool, prepared.groups, topic)
+            learner = TopicLearner(pool, roles, self._corpus.terms, self._seed)
+            return learner.learn(prepared.space, prepared.features)
+
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        with threadpool_limits(1), ThreadPoolExecutor(threads) as executor:
+            return list(executor.map(learn, range(self._corpus.topics)))
 
 
-def _learn_topics(sample: Sample, space: Space, topics: int, seed: int) -> list[TopicModel]:
-    """A thread for each topic: the time goes on sparse products, which release the GIL."""
-    features = space.features(sample.block.counts)
-    learners = [TopicLearner(sample, features, topic, seed) for topic in range(topics)]
-    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        return list(pool.map(lambda learner: learner.learn(space), learners))
+@dataclass(frozen=True)
+class _Prepared:
+    """A pool's documents as all topics see them."""
+
+    keys: np.ndarray
+    space: Space
+    features: Features
+    groups: np.ndarray
+
+    @staticmethod
+    def of(block: Block, space: Space) -> "_Prepared":
+        space = space.widened(block.counts)
+        features = space.features(block.counts)
+        groups = copy_groups(features.terms, space.idf[space.columns])
+        return _Prepared(block.keys, space, features, groups)
 
 
-def _scorer(space: Space, sample: Sample, models: list[TopicModel]) -> AutoScorer:
+def _scorer(prepared: _Prepared, models: list[TopicModel]) -> AutoScorer:
     return AutoScorer(
-        **vars(space),
+        **vars(prepared.space),
         weights=np.column_stack([model.weights for model in models]),
         intercepts=np.array([model.intercept for model in models]),
-        seen_keys=sample.block.keys,
-        seen_scores=np.column_stack([model.scores for model in models]),
+        seen_keys=prepared.keys,
+        seen_scores=np.column_stack([model.scores for model in models]).astype(np.float32),
     )
-
-
-def _histograms(scorer: AutoScorer, block: Block) -> list[np.ndarray]:
-    return [histogram(scores) for scores in scorer.score(block.counts).T]
-
-
-def _conclude(model: TopicModel, unlabeled: np.ndarray) -> TopicFit:
-    if model.refusal:
-        return refused(model.refusal)
-    return accepted(replace(model.tally, unlabeled=unlabeled), model.warnings)

@@ -6,16 +6,19 @@ from pulib.learn.auto.ridge import Ridges, fit_ridges
 from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.space import Features
 
-_FOLDS = 10
-_FIRST_STEPS, _LATER_STEPS = 8, 12
-_EXAMPLE_WEIGHT = 16  # Divided by the square root of their number.
+_FOLDS = 12
+_FIRST_STEPS, _LATER_STEPS = 7, 10
+_LABEL_WEIGHT = 16  # Divided by the square root of the number of examples.
+_USUAL_EXAMPLES = 30
+_ANSWER_GAIN = 0.3  # The power by which labels outweigh the ridge penalty as answers come in.
+_EXAMPLE_FADE = 0.7  # Yes answers take over from the examples, which may be biased.
 
 # The weight of all unlabeled documents, as a multiple of all examples'.
-_FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 64
+FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 40
 _COMMON = 0.03  # A topic with this share of the corpus meets half of that opposition.
 
 _RECRUITS_WEIGHT = 2  # The most that all recruits weigh, as a multiple of all examples'.
-_PLENTY = 8  # With this many hidden positives for each example, they weigh half of that.
+_PLENTY = 6  # With this many hidden positives for each example, they weigh half of that.
 
 _LEAST_GAP = 0.45  # Between the typical scores of the examples and of the corpus.
 _MOST_STRETCH = 10
@@ -25,45 +28,54 @@ class Ranker:
     def __init__(self, roles: Roles, shuffle: np.ndarray) -> None:
         """`shuffle` is a random number for each document."""
         self._roles = roles
-        self._examples = roles.examples.sum()
-        # Dealt like cards, so that the folds hold equal shares of the examples.
-        dealt = np.lexsort((shuffle, roles.positive, roles.examples))
-        self._held_out = (np.argsort(dealt) % _FOLDS)[:, None] == np.arange(_FOLDS)
+        self._size = max(roles.examples.sum(), min(roles.positives.sum(), _USUAL_EXAMPLES))
+        self._held_out = _folds(roles, shuffle)[:, None] == np.arange(_FOLDS)
 
-    def first_round(self, features: Features, share: float = 0) -> Ridges:
-        """All unlabeled documents are negatives, though `share` of them are thought positive."""
-        return self._fit(features, 0, _eased(_FIRST_OPPOSITION, share), _FIRST_STEPS)
+    def first_round(self, features: Features) -> Ridges:
+        """All unlabeled documents are negatives."""
+        return self._fit(features, 0, FIRST_OPPOSITION, _FIRST_STEPS)
 
     def next_round(self, features: Features, scores: np.ndarray, chances: np.ndarray) -> Ridges:
         """Likely positives stop being negatives, and the surest are recruited as positives.
 
-        `chances` are the unlabeled documents' of being positive, and `scores` are each fold's.
+        `chances` are the documents' of being positive, and `scores` are each fold's.
         """
-        likely = self._by_rank(scores, chances)
-        recruits = likely**2
-        recruits *= self._recruits_weight(chances.sum()) / np.maximum(recruits.sum(axis=0), 1)
-        opposition = _eased(_LATER_OPPOSITION, chances.mean()) * (1 - likely) ** 2
-        return self._fit(features, recruits, opposition, _LATER_STEPS)
+        unlabeled = self._roles.unlabeled
+        likely, hidden = self._by_rank(scores, chances), chances @ unlabeled
+        recruits = likely**2 * unlabeled[:, None]
+        recruits *= self._recruits_weight(hidden) / np.maximum(recruits.sum(axis=0), 1)
+        # The commoner a topic, the more of it is among the negatives, pulling against its examples.
+        opposition = _LATER_OPPOSITION / (1 + hidden / max(unlabeled.sum(), 1) / _COMMON)
+        return self._fit(features, recruits, opposition * (1 - likely) ** 2, _LATER_STEPS)
 
     def held_out(self, ridges: Ridges) -> np.ndarray:
-        """Each document's score from the fold that it did not train."""
-        return ridges.scores[self._held_out]
+        """Each document's score from the fold that it did not train. Near-copies score alike.
+
+        A near-copy of a labelled document is meant to follow that label, so all folds score it.
+        """
+        roles, unseen = self._roles, self._roles.group_means(ridges.scores[self._held_out])
+        seen = roles.group_means(ridges.scores.mean(axis=1))
+        return np.where(roles.copies_of_labelled, seen, unseen)
 
     def _by_rank(self, scores: np.ndarray, chances: np.ndarray) -> np.ndarray:
         """Hand the highest chances to the documents that each fold scores highest.
 
         A fold goes by its own scores: another's would tell it of the examples that it holds out.
         """
-        candidates = self._roles.unlabeled[:, None] & ~self._held_out
-        order = np.argsort(np.where(candidates, -scores, np.inf), axis=0)
-        places = (np.argsort(order, axis=0) + 0.5) / np.maximum(candidates.sum(axis=0), 1)
-        ranks = np.minimum(places * len(chances), len(chances) - 1).astype(int)
-        return np.sort(chances)[::-1][ranks] * candidates
+        weights = self._roles.unlabeled
+        best_first = np.argsort(-chances)
+        scale = _places(weights[best_first]), chances[best_first]
+        likely = np.zeros_like(scores)
+        for fold, trains in enumerate(~self._held_out.T & (weights > 0)):
+            rows = np.flatnonzero(trains)
+            rows = rows[np.argsort(-scores[rows, fold])]
+            likely[rows, fold] = np.interp(_places(weights[rows]), *scale)
+        return likely
 
     def _recruits_weight(self, hidden: float) -> float:
         """Recruits widen a common topic, but a rare one would drift to its look-alikes."""
-        plenty = (hidden / self._examples / _PLENTY) ** 2
-        return _RECRUITS_WEIGHT * self._examples * plenty / (1 + plenty)
+        plenty = (hidden / self._size / _PLENTY) ** 2
+        return _RECRUITS_WEIGHT * self._size * plenty / (1 + plenty)
 
     def _fit(
         self,
@@ -72,24 +84,38 @@ class Ranker:
         opposition: np.ndarray | float,
         steps: int,
     ) -> Ridges:
-        roles = self._roles
-        unlabeled = roles.unlabeled * self._examples / max(roles.unlabeled.sum(), 1)
-        pros = roles.positive[:, None] + recruits
-        cons = roles.negative[:, None] + unlabeled[:, None] * opposition
-        weight = _EXAMPLE_WEIGHT / np.sqrt(self._examples) * ~self._held_out
+        roles, size = self._roles, self._size
+        examples = roles.examples / (1 + _EXAMPLE_FADE * roles.yes.sum() / size)
+        unlabeled = roles.unlabeled * size / max(roles.unlabeled.sum(), 1)
+        pros = (examples + roles.yes)[:, None] + recruits
+        cons = (roles.negatives + roles.no)[:, None] + unlabeled[:, None] * opposition
+        gain = (1 + (roles.yes.sum() + roles.no.sum()) / 100) ** _ANSWER_GAIN
+        weight = gain * label_weight(size) * ~self._held_out
         return self._stretched(fit_ridges(features, weight * pros, weight * cons, steps))
 
     def _stretched(self, ridges: Ridges) -> Ridges:
-        """A faint topic's scores huddle together. Spread them to the scale the count expects."""
-        scores = self.held_out(ridges)
-        bulk = np.median(scores[self._roles.unlabeled])
-        gap = scores[self._roles.examples].mean() - bulk
+        """A faint topic's scores huddle together. Spread them to the scale of the priors."""
+        roles, scores = self._roles, self.held_out(ridges)
+        bulk = np.average(scores, weights=roles.unlabeled + 1e-9)
+        gap = np.average(scores, weights=roles.positives) - bulk
         factor = np.float32(np.clip(_LEAST_GAP / max(gap, 1e-6), 1, _MOST_STRETCH))
-        shift = bulk * (1 - factor)
+        shift = np.float32(bulk * (1 - factor))
         weights, intercepts = factor * ridges.weights, factor * ridges.intercepts + shift
         return Ridges(weights, intercepts, factor * ridges.scores + shift)
 
 
-def _eased(opposition: float, share: float) -> float:
-    """The commoner a topic, the more of it is among the negatives, pulling against its examples."""
-    return opposition / (1 + share / _COMMON)
+def label_weight(examples: np.ndarray | float) -> np.ndarray:
+    return _LABEL_WEIGHT / np.sqrt(np.maximum(examples, 1))
+
+
+def _folds(roles: Roles, shuffle: np.ndarray) -> np.ndarray:
+    """Dealt like cards, so that the folds hold equal shares of each kind. Near-copies go as one."""
+    kinds = (roles.no + roles.negatives, roles.yes, roles.examples)
+    _, first, group = np.unique(roles.groups, return_index=True, return_inverse=True)
+    dealt = np.lexsort((shuffle[first], *(np.bincount(group, kind) == 0 for kind in kinds)))
+    return (np.argsort(dealt) % _FOLDS)[group]
+
+
+def _places(weights: np.ndarray) -> np.ndarray:
+    """The share of the whole weight that lies before the middle of each."""
+    return (weights.cumsum() - weights / 2) / max(weights.sum(), 1e-9)

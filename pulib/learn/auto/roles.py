@@ -1,11 +1,12 @@
-"""What each document of the sample is to one topic."""
+"""What each document of the pool is to one topic."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from pulib.errors import InputError
-from pulib.learn.block import Block, Label
+from pulib.learn.auto.pool import Pool
+from pulib.learn.block import Label
 
 FEWEST_EXAMPLES = 5
 
@@ -22,20 +23,51 @@ class TooFewExamplesError(InputError):
 
 @dataclass(frozen=True)
 class Roles:
-    """Masks over the sample."""
+    """How much each document weighs in each role. Near-copies share the weight of one."""
 
-    examples: np.ndarray  # The positives that are taken to be a random draw of the topic.
-    positive: np.ndarray
-    negative: np.ndarray
+    examples: np.ndarray
+    negatives: np.ndarray  # Given as such, and so chosen for what they are, not by their score.
+    yes: np.ndarray
+    no: np.ndarray
     unlabeled: np.ndarray
+    unread: np.ndarray  # The rows of the corpus that it stands for, if it has no label.
+    groups: np.ndarray  # Near-copies have the same number.
 
     @staticmethod
-    def of(block: Block, topic: int) -> "Roles":
-        labels = block.labels[:, topic]
-        positive, unlabeled = labels > Label.UNLABELED, labels == Label.UNLABELED
-        examples = labels == Label.EXAMPLE
-        if examples.sum() < FEWEST_EXAMPLES:
-            examples = positive
-        if (distinct := examples.sum()) < FEWEST_EXAMPLES:
+    def of(pool: Pool, groups: np.ndarray, topic: int) -> "Roles":
+        labels = pool.block.labels[:, topic]
+        blank = labels == Label.UNLABELED
+        groups = _without_templates(groups, labels == Label.EXAMPLE, blank)
+
+        def shared(members: np.ndarray) -> np.ndarray:
+            return members / np.maximum(_group_sums(groups, members), 1)
+
+        # A near-copy of a labelled document must not train against it.
+        unlabeled = shared(_group_sums(groups, ~blank) == 0) / pool.inclusion
+        kinds = (Label.EXAMPLE, Label.NEGATIVE, Label.YES, Label.NO)
+        examples, negatives, yes, no = (shared(labels == kind) for kind in kinds)
+        if (distinct := round(examples.sum() + yes.sum())) < FEWEST_EXAMPLES:
             raise TooFewExamplesError(topic, distinct)
-        return Roles(examples, positive, labels < Label.UNLABELED, unlabeled)
+        return Roles(examples, negatives, yes, no, unlabeled, blank * pool.stands_for, groups)
+
+    @property
+    def positives(self) -> np.ndarray:
+        return self.examples + self.yes
+
+    @property
+    def copies_of_labelled(self) -> np.ndarray:
+        return self.positives + self.negatives + self.no + self.unlabeled == 0
+
+    def group_means(self, values: np.ndarray) -> np.ndarray:
+        return _group_sums(self.groups, values) / _group_sums(self.groups, np.ones(len(values)))
+
+
+def _without_templates(groups: np.ndarray, examples: np.ndarray, blank: np.ndarray) -> np.ndarray:
+    """If several examples and several other documents are alike, that is how the topic looks."""
+    is_template = (_group_sums(groups, examples) > 1) & (_group_sums(groups, blank) > 1)
+    return np.where(is_template, len(groups) + np.arange(len(groups)), groups)
+
+
+def _group_sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each document, the sum over it and its near-copies."""
+    return np.bincount(groups, values)[groups]

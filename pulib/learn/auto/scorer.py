@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from pulib.learn.auto.space import Space
+from pulib.learn.auto.space import Features, Space
 from pulib.learn.hashing import content_keys
 
 
@@ -23,12 +23,23 @@ class AutoScorer(Space):
     seen_scores: np.ndarray  # Documents by topics.
 
     def score(self, counts: csr_array) -> np.ndarray:
-        keys = content_keys(counts)
-        rows = np.searchsorted(self.seen_keys[:-1], keys)
-        scores, new = self.seen_scores[rows], self.seen_keys[rows] != keys
+        scores, new = self._recall(content_keys(counts))
         features = self.features(counts if new.all() else counts[new])
         scores[new] = features @ self.weights + self.intercepts
         return scores.astype(float)
+
+    def rescore(self, keys: np.ndarray, vectors: csr_array, themes: np.ndarray) -> np.ndarray:
+        """`score`, for documents whose `vectors` and themes were kept from an earlier fit."""
+        scores, new = self._recall(keys)
+        weights = np.zeros((len(self.idf) + themes.shape[1], scores.shape[1]), np.float32)
+        weights[np.append(self.columns, np.arange(len(self.idf), len(weights)))] = self.weights
+        scores[new] = (Features(vectors, themes) @ weights + self.intercepts)[new]
+        return scores.astype(float)
+
+    def _recall(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The stored scores, and which documents have none."""
+        rows = np.searchsorted(self.seen_keys[:-1], keys)
+        return self.seen_scores[rows], self.seen_keys[rows] != keys
 
     def parts(self, counts: csr_array) -> dict[str, np.ndarray]:
         return {}

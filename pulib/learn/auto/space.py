@@ -35,17 +35,22 @@ class Features:
 @dataclass(frozen=True)
 class Space:
     idf: np.ndarray  # Of each term of the vocabulary.
-    columns: np.ndarray  # The terms that have a weight, most frequent first.
+    columns: np.ndarray  # The terms that have a weight, the themes' own first.
     axes: np.ndarray  # The first `columns` by themes: latent semantic analysis (LSA).
 
     @staticmethod
     def of(counts: csr_array, terms: TermStatistics, seed: int) -> "Space":
         """The space for a sample of the corpus."""
         idf = sharpened_idf(terms)
-        frequency = np.bincount(counts.indices, minlength=len(idf)) * (idf > 0)
+        frequency = np.bincount(counts.indices, minlength=len(idf))
         columns = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
         vectors = weigh(counts, idf)[:, columns[:_LSA_TERMS]]
         return Space(idf, columns, _principal_axes(vectors, seed))
+
+    def widened(self, counts: csr_array) -> "Space":
+        """With a column for each term of these documents too. The themes stay as they are."""
+        held = np.flatnonzero(np.bincount(counts.indices))
+        return Space(self.idf, np.append(self.columns, np.setdiff1d(held, self.columns)), self.axes)
 
     def vectors(self, counts: csr_array) -> csr_array:
         return weigh(counts, self.idf)
@@ -58,8 +63,7 @@ class Space:
 
 
 def sharpened_idf(terms: TermStatistics) -> np.ndarray:
-    """Zero for a term of one document: it cannot link two, and would dilute that one's others."""
-    return inverse_document_frequency(terms) ** _IDF_POWER * (terms.document_frequency > 1)
+    return inverse_document_frequency(terms) ** _IDF_POWER
 
 
 def _principal_axes(vectors: csr_array, seed: int) -> np.ndarray:

@@ -1,89 +1,114 @@
-"""Learn one topic from the sample, in rounds."""
+"""Learn one topic from the pool, in rounds."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pulib.learn.auto import short
-from pulib.learn.auto.count import THRESHOLDS, Tally, histogram
+from pulib.learn.auto.bias import fairness
+from pulib.learn.auto.gate import refusal
+from pulib.learn.auto.pool import Pool
+from pulib.learn.auto.posterior import Evidence, plausible_curves
 from pulib.learn.auto.ranking import Ranker
 from pulib.learn.auto.ridge import Ridges
 from pulib.learn.auto.roles import Roles
-from pulib.learn.auto.sample import Sample
 from pulib.learn.auto.space import Features, Space
-from pulib.learn.auto.verdict import advice, refusal
+from pulib.learn.auto.threshold import best_threshold, seems_absent
+from pulib.learn.corpus import TermStatistics
+from pulib.learn.estimate import Estimate, ScoreCounts
+from pulib.learn.fit import TopicFit
 from pulib.learn.hashing import uniform
 
-_LARGE_TOPIC = 0.035  # A share of the corpus.
 _THINNED_ROUNDS = 3
 # How far to believe a round's chances, by the mean chance that it gives the held-out examples.
-_CLARITY, _BELIEF = (0.42, 0.65), (0.25, 1)
+_CLARITY, _BELIEF = (0.42, 0.65), (0.25, 0.97)
+_ADVISED_EXAMPLES = 20
+_NONE_FOUND = "No documents like the examples were found. The corpus may hold none of this topic."
 
 
 @dataclass(frozen=True)
 class TopicModel:
     weights: np.ndarray  # The mean of the folds'.
     intercept: float
-    scores: np.ndarray  # Of the sample, held out.
-    tally: Tally
-    refusal: str | None = None
-    warnings: tuple[str, ...] = ()
+    scores: np.ndarray  # Of the pool, held out.
+    fit: TopicFit
 
 
 class TopicLearner:
-    def __init__(self, sample: Sample, features: Features, topic: int, seed: int) -> None:
-        self._sample, self._features, self._seed = sample, features, seed
-        self._roles = Roles.of(sample.block, topic)
-        self._ranker = Ranker(self._roles, uniform(sample.block.keys, seed + 1))
+    def __init__(self, pool: Pool, roles: Roles, terms: TermStatistics, seed: int) -> None:
+        self._counts, self._roles, self._seed = pool.block.counts, roles, seed
+        self._ranker = Ranker(roles, uniform(pool.block.keys, seed + 1))
+        self._fair = fairness(self._counts[roles.examples > 0], terms)
+        self._is_short = short.are_short(self._counts, roles)
 
-    def learn(self, space: Space) -> TopicModel:
-        counts, roles = self._sample.block.counts, self._roles
-        features, refine = self._features, self._refine
-        if short.are_short(counts, roles):
-            features = space.features(short.thinned(counts, roles, self._seed))
-            refine = self._refine_from_short_examples
-        first = self._first_round(features)
+    def learn(self, space: Space, features: Features) -> TopicModel:
+        seen, roles = features, self._roles
+        if self._is_short:
+            seen = space.features(short.thinned(self._counts, roles, self._seed))
+        first = self._ranker.first_round(seen)
         # The gate goes by the first round, as later ones sharpen even a chance pattern.
-        if reason := refusal(self._tally(first)):
-            return replace(self._model(first), refusal=reason)
-        model = refine(features, first)
-        return replace(model, warnings=model.warnings + advice(roles.examples.sum()))
+        if reason := refusal(self._ranker.held_out(first), seen.themes, roles, self._seed):
+            return self._model(first, TopicFit(np.inf, refusal=reason))
+        if self._is_short:
+            last = self._refine_from_short_examples(seen, features, first)
+        else:
+            last = self._refine(features, first)
+        return self._model(last, self._conclude(self._ranker.held_out(last)))
 
-    def _first_round(self, features: Features) -> Ridges:
-        """Run again, with lighter negatives, if the topic turns out to be large."""
-        ridges = self._ranker.first_round(features)
-        share = self._chances(ridges)[self._roles.unlabeled].mean()
-        return self._ranker.first_round(features, share) if share > _LARGE_TOPIC else ridges
+    def _refine(self, features: Features, first: Ridges) -> Ridges:
+        chances, roles = self._chances(first), self._roles
+        if not (roles.yes.any() or roles.no.any()):
+            # If the examples themselves are in doubt, the best finds may be mere look-alikes.
+            chances /= max(chances.max(), 1e-9)
+            chances *= np.interp(np.average(chances, weights=roles.examples), _CLARITY, _BELIEF)
+        return self._ranker.next_round(features, first.scores, chances)
 
-    def _refine(self, features: Features, first: Ridges) -> TopicModel:
-        chances = self._chances(first)
-        # If the examples themselves are in doubt, the best finds may be mere look-alikes.
-        belief = np.interp(chances[self._roles.examples].mean(), _CLARITY, _BELIEF)
-        believed = belief * chances[self._roles.unlabeled]
-        return self._model(self._ranker.next_round(features, first.scores, believed))
-
-    def _refine_from_short_examples(self, features: Features, first: Ridges) -> TopicModel:
+    def _refine_from_short_examples(self, thin: Features, whole: Features, first: Ridges) -> Ridges:
         """Gather recruits among documents of the examples' length, then train on them whole."""
-        ridges, whole, unlabeled = first, self._features, self._roles.unlabeled
-        for seen in [features] * _THINNED_ROUNDS + [whole]:
-            chances = self._chances(ridges)[unlabeled]
-            ridges = self._ranker.next_round(seen, whole @ ridges.weights, chances)
-        # The examples' scores say nothing of whole documents', so the count rests on its prior.
-        tally = replace(self._tally(ridges), examples=histogram(np.empty(0)))
-        return replace(self._model(ridges), tally=tally, warnings=(short.WARNING,))
+        ridges = first
+        for seen in [thin] * _THINNED_ROUNDS + [whole]:
+            ridges = self._ranker.next_round(seen, whole @ ridges.weights, self._chances(ridges))
+        return ridges
 
     def _chances(self, ridges: Ridges) -> np.ndarray:
-        return np.interp(self._ranker.held_out(ridges), THRESHOLDS, self._tally(ridges).likeness())
+        scores = self._ranker.held_out(ridges)
+        evidence = self._evidence(scores)
+        curve = np.median(plausible_curves(evidence, self._fair), axis=0)
+        return np.interp(-scores, -evidence.scores, curve)
 
-    def _tally(self, ridges: Ridges) -> Tally:
-        scores, roles = self._ranker.held_out(ridges), self._roles
-        taught = histogram(scores[roles.positive & ~roles.examples])
-        negatives = histogram(scores[roles.negative])
-        # Labels of one kind only were chosen for what they are, not by their score.
-        answers = (taught, negatives) if taught.any() and negatives.any() else None
-        unlabeled = histogram(scores, self._sample.stands_for)
-        return Tally(unlabeled, histogram(scores[roles.examples]), answers)
+    def _evidence(self, scores: np.ndarray) -> Evidence:
+        roles = self._roles
+        return Evidence.of(scores, roles.unread, roles.examples, roles.yes, roles.no)
 
-    def _model(self, ridges: Ridges) -> TopicModel:
+    def _conclude(self, scores: np.ndarray) -> TopicFit:
+        roles, evidence = self._roles, self._evidence(scores)
+        warnings = _advice(round(roles.positives.sum()))
+        if self._is_short:  # Their scores say nothing of whole documents'.
+            evidence = replace(evidence, examples=np.zeros_like(evidence.examples))
+            warnings = (short.WARNING, *warnings)
+        plausible = plausible_curves(evidence, self._fair)
+        levels, place = np.unique(scores.round(3), return_inverse=True)
+        corpus = ScoreCounts(levels, np.bincount(place, roles.unread + roles.yes + roles.no))
+        estimate = Estimate.of(evidence.scores[::-1], plausible[:, ::-1], corpus)
+        threshold = best_threshold(evidence, plausible)
+        unread = scores[roles.unread > 0]
+        if seems_absent(evidence, plausible):
+            # The model is sound all the same, and may find the topic in other documents.
+            threshold = float(unread.max(initial=threshold)) + 1e-6
+            estimate = replace(estimate, recall=0 * estimate.recall)  # No option flags any either.
+        if not (roles.yes.any() or (unread > threshold).any()):
+            warnings = (*warnings, _NONE_FOUND)
+        return TopicFit(threshold, estimate, warnings=warnings)
+
+    def _model(self, ridges: Ridges, fit: TopicFit) -> TopicModel:
         weights, intercept = ridges.weights.mean(axis=1), ridges.intercepts.mean()
-        return TopicModel(weights, intercept, self._ranker.held_out(ridges), self._tally(ridges))
+        return TopicModel(weights, intercept, self._ranker.held_out(ridges), fit)
+
+
+def _advice(examples: int) -> tuple[str, ...]:
+    if examples >= _ADVISED_EXAMPLES:
+        return ()
+    return (
+        f"There are only {examples} distinct examples. With 30, more of the topic would be "
+        "found, with fewer mistakes, and its estimated size would be surer.",
+    )

@@ -1,29 +1,25 @@
 import numpy as np
+import pytest
 from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
 
-from pulib.learn.auto.copies import near_copies
-
-
-def copies_among(changes, labels):
-    """Documents of 40 terms, each with so many of a template's terms replaced by its own."""
-    rows = np.zeros((len(changes), 200))
-    for number, changed in enumerate(changes):
-        rows[number, changed:40] = rows[number, 40 + 20 * number :][:changed] = 40**-0.5
-    return near_copies(csr_array(rows), np.array(labels).reshape(len(rows), -1)).tolist()
+from pulib.learn.auto.copies import copy_groups
 
 
-def test_the_later_of_two_alike_examples_is_a_copy():
-    # Their cosines with the first are 0.9 and 0.5.
-    assert copies_among([0, 4, 20], [1, 1, 1]) == [False, True, False]
+def groups_of(rows):
+    return copy_groups(csr_array(normalize(rows).astype(np.float32)), np.ones(rows.shape[1]))
 
 
-def test_examples_may_be_as_alike_as_the_corpus_is():
-    assert not any(copies_among([0, 8, 4, 4], [1, 1, 0, 0]))
+@pytest.mark.parametrize("seed", range(3))
+def test_copies_that_lack_a_few_words_are_grouped_and_nothing_else_is(seed):
+    rng = np.random.default_rng(seed)
+    stories = rng.random((200, 3000)) < 0.02
+    origins = np.append(np.arange(200), rng.integers(10, size=100))
+    groups = groups_of(stories[origins] & (rng.random((300, 3000)) < 0.97))
+    np.testing.assert_array_equal(groups[:, None] == groups, origins[:, None] == origins)
 
 
-def test_a_copy_is_found_even_among_documents_of_one_template():
-    assert copies_among([0, 1, 8, 8], [1, 1, 0, 0]) == [False, True, False, False]
-
-
-def test_a_copy_stays_if_another_topic_needs_it():
-    assert not any(copies_among([0, 4], [[1, 0], [1, 1]]))
+def test_half_alike_and_very_short_documents_stay_apart():
+    rows = np.zeros((5, 60))
+    rows[0, :40] = rows[1, 20:] = rows[2:4, :4] = 1
+    assert len(set(groups_of(rows))) == 5

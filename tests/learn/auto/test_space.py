@@ -18,7 +18,9 @@ def test_the_axes_span_the_leading_singular_vectors():
     np.testing.assert_allclose(np.linalg.norm(leading @ space.axes, axis=1), 1, atol=0.01)
 
 
-def test_only_terms_of_several_documents_have_a_column():
-    counts, _ = topical_counts(documents=30)
-    shared = np.flatnonzero((counts.toarray() > 0).sum(axis=0) > 1)
-    assert sorted(space_of(counts).columns) == shared.tolist()
+def test_a_widened_space_has_the_new_terms_and_the_same_themes():
+    counts, _ = topical_counts(documents=60)
+    space = Space.of(counts[:20], MemoryCorpus.of(counts, np.zeros((60, 1))).terms, seed=0)
+    wider = space.widened(counts)
+    assert sorted(wider.columns) == np.flatnonzero(counts.sum(axis=0)).tolist()
+    np.testing.assert_array_equal(wider.features(counts).themes, space.features(counts).themes)

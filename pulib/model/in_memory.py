@@ -1,0 +1,137 @@
+"""Train `auto` on a corpus that is in memory, again and again as answers come in.
+
+The steps are those of `pulib classify`, so the result is the same.
+"""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from pulib.learn.auto import AutoLearner, AutoScorer
+from pulib.learn.block import Block
+from pulib.learn.corpus import MemoryCorpus, TermStatistics
+from pulib.learn.estimate import Figures, unknown_figures
+from pulib.learn.hashing import content_keys
+from pulib.learn.questions import Order, candidates_for, choose, priorities
+from pulib.model.drift import Profile, histogram, score_counts
+from pulib.model.examples import Examples
+from pulib.model.identity import Identities
+from pulib.model.known import Known
+from pulib.model.model import Model
+from pulib.model.predictions import Predictions, Predictor
+from pulib.model.training import (
+    Training,
+    build_model,
+    naming_topics,
+    refuse_empty,
+    usable_vocabulary,
+)
+from pulib.text.spec import TokenizerSpec
+from pulib.text.vocabulary import TermCounts, choose_vocabulary
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One topic's model, and its verdicts on the corpus."""
+
+    training: Training
+    predictions: Predictions
+    keys: np.ndarray  # `content_keys` of the documents.
+    occurrences: int  # Of all terms in the corpus.
+
+    @cached_property
+    def figures(self) -> Figures:
+        predictions, estimate = self.predictions, self.training.model.topics[0].estimate
+        unread, yes = score_counts(self._histogram), int((predictions.answer > 0).sum())
+        if estimate is None:
+            return unknown_figures(int(unread.counts.sum()), yes)
+        return estimate.figures(unread, int(predictions.flagged.sum()), yes)
+
+    def questions(self, size: int, order: Order, seed: int) -> np.ndarray:
+        """The rows to read next."""
+        predictions, model = self.predictions, self.training.model
+        rows = np.flatnonzero(predictions.open)
+        rows = rows[np.unique(self.keys[rows], return_index=True)[1]]
+        chances = predictions.probability[rows, 0] if model.topics[0].estimate else None
+        ranks = priorities(predictions.scores[rows, 0], chances, self.keys[rows], order, seed)
+        rows = rows[np.argsort(ranks, kind="stable")[: candidates_for(size)]]
+        return rows[choose(predictions.counts[rows], model.scorer, size, order)]
+
+    def predictions_at(self, rows: np.ndarray) -> Predictions:
+        whole = self.predictions
+        return Predictions(*(getattr(whole, field.name)[rows] for field in fields(whole)))
+
+    def profiled_model(self) -> Model:
+        unknown = 1 - self.predictions.counts.sum() / max(self.occurrences, 1)
+        profile = self.training.for_new_text(Profile(unknown, self._histogram[None]))
+        return replace(self.training.model, training=profile)
+
+    @cached_property
+    def _histogram(self) -> np.ndarray:
+        return histogram(self.predictions.scores[self.predictions.open])
+
+
+class MemoryTrainer:
+    def __init__(
+        self, corpus: Identities, examples: Examples, spec: TokenizerSpec, max_terms: int, seed: int
+    ) -> None:
+        self._corpus, self._examples, self._spec = corpus, examples, spec
+        self._given = Known.of(examples, 0).labels(corpus)
+        counted, labelled = corpus.counted, examples.documents.counted
+        is_unlabeled = corpus.unlabeled(examples.keys)
+        vocabulary, terms = _vocabulary(counted.take(is_unlabeled), labelled, max_terms)
+        refuse_empty(terms, examples)
+        self._vocabulary, self._terms = usable_vocabulary(vocabulary, terms, examples, "auto")
+        self._counts = counted.encode(self._vocabulary)
+        self._keys = content_keys(self._counts)
+        known = Block.labelled(labelled.encode(self._vocabulary), examples.labels)
+        unlabeled = self._block(np.flatnonzero(is_unlabeled), np.zeros(is_unlabeled.sum()))
+        self._learner = AutoLearner(MemoryCorpus(known, [unlabeled], self._terms), seed)
+        self._vectors = self._learner.space.vectors(self._counts)
+        self._themes = self._learner.space.features(self._counts).themes
+        self._occurrences = int(counted.counts.sum())
+
+    @property
+    def digests(self) -> np.ndarray:
+        return self._corpus.digests
+
+    def given_label(self, row: int) -> int:
+        """Above 0 for an example, and below 0 for a known negative."""
+        return int(self._given[row])
+
+    def first_copies(self, rows: np.ndarray) -> list[int]:
+        """For each row, the first that has the same text."""
+        return [int(np.argmax(self.digests == self.digests[row])) for row in rows]
+
+    def fit(self, answered: np.ndarray, labels: np.ndarray) -> Outcome:
+        """With these rows answered `Label.YES` or `Label.NO`."""
+        worded = np.diff(self._corpus.counted.counts.indptr)[answered] > 0
+        with naming_topics(self._examples.topics):
+            fit = self._learner.fit(self._block(answered[worded], labels[worded]))
+        model = build_model("auto", fit, self._examples, self._spec, self._vocabulary, {})
+        (topic,), digests = model.topics, self._corpus.digests[answered]
+        known = topic.known.answered(digests[labels > 0], digests[labels < 0])
+        model = replace(model, topics=[replace(topic, known=known)])
+        assert isinstance(fit.scorer, AutoScorer)
+        scores = fit.scorer.rescore(self._keys, self._vectors, self._themes)
+        predictions = Predictor(model).decide(self._corpus, self._counts, scores)
+        training = Training(model, fit, self._terms)
+        return Outcome(training, predictions, self._keys, self._occurrences)
+
+    def _block(self, rows: np.ndarray, labels: np.ndarray) -> Block:
+        return Block(self._counts[rows], self._keys[rows], labels.astype(np.int8)[:, None])
+
+
+def _vocabulary(
+    unlabeled: TermCounts, labelled: TermCounts, size: int
+) -> tuple[pa.StringArray, TermStatistics]:
+    """What `TermTable.vocabulary` gives on Spark."""
+    counted = TermCounts.stack([labelled, unlabeled])
+    table = choose_vocabulary(counted.sums(), size, labelled.sums()["term"].combine_chunks())
+    occurrences, documents = (table[name].to_numpy() for name in ("occurrences", "documents"))
+    totals = float(counted.counts.sum()), len(counted.digests)
+    return table["term"].combine_chunks(), TermStatistics(
+        occurrences.astype(float), documents, *totals
+    )

@@ -1,0 +1,152 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from pulib import Collection
+from pulib.errors import InputError
+from pulib.model.model import Model
+from pulib.model.predictions import Predictor
+from tests.corpora import as_texts, topical_counts
+
+COUNTS, KINDS = topical_counts(documents=1200, topics=8, terms=1000, length=18)
+FRAME = pd.DataFrame(
+    {"id": [f"d{n}" for n in range(1200)], "text": as_texts(COUNTS), "kind": KINDS}
+)
+TRUTH = pd.Series(KINDS == 0, FRAME.id)
+EXAMPLES = TRUTH.index[TRUTH][:30].tolist()
+HIDDEN = TRUTH.sum() - 30
+
+
+@pytest.fixture(scope="module")
+def documents():
+    return Collection(FRAME)
+
+
+def answered(search, size, **order):
+    search.answer(TRUTH[search.next(size, **order).id].to_dict())
+    return search
+
+
+def test_the_results_have_a_row_for_each_document_best_first(documents):
+    results = documents.search(EXAMPLES).results()
+    columns = "id score positive probability example answer terms text kind"
+    assert results.columns.tolist() == columns.split()
+    assert sorted(results.id) == sorted(FRAME.id)
+    assert results.score.is_monotonic_decreasing
+    assert set(results.id[results.example]) == set(EXAMPLES)
+    assert results.answer.isna().all()
+    assert (results.positive == (results.kind == 0)).mean() > 0.9
+
+
+def test_answers_narrow_the_interval_around_the_truth(documents):
+    search = documents.search(EXAMPLES)
+    before, after = search.count, answered(answered(search, 25), 25).count
+    assert before.low < after.low <= HIDDEN <= after.high < before.high
+
+
+def test_all_figures_agree_with_the_results(documents):
+    search = answered(documents.search(EXAMPLES), 30)
+    rest = search.results().query("~example")
+    hits = rest.probability[rest.positive].sum()
+    assert search.count.estimate == pytest.approx(rest.probability.sum(), rel=0.01)
+    assert search.precision.estimate == pytest.approx(hits / rest.positive.sum(), abs=0.01)
+    assert search.recall.estimate == pytest.approx(hits / rest.probability.sum(), abs=0.01)
+    assert search.unread.estimate == pytest.approx(search.count.estimate - rest.answer.sum())
+
+
+def test_a_corpus_that_is_wholly_answered_is_wholly_right():
+    search = Collection(FRAME[:120]).search(texts=FRAME.text[120:][KINDS[120:] == 0][:30])
+    search.answer(TRUTH[:120])
+    assert search.count == (TRUTH[:120].sum(),) * 3
+    assert search.precision == search.recall == (1, 1, 1)
+    assert search.settled
+    assert search.next().empty
+
+
+def test_the_order_of_rows_and_of_answers_changes_nothing(documents):
+    stepwise = answered(answered(documents.search(EXAMPLES), 10), 10)
+    results = stepwise.results().set_index("id")
+    at_once = Collection(pa.Table.from_pandas(FRAME[::-1])).search(EXAMPLES[::-1])
+    at_once.answer(results.answer.dropna())
+    assert at_once.count == pytest.approx(stepwise.count)
+    assert at_once.next().id.tolist() == stepwise.next().id.tolist()
+    pd.testing.assert_frame_equal(at_once.results().set_index("id"), results, check_like=True)
+
+
+def test_an_answer_stands_and_can_be_changed_or_taken_back(documents):
+    search = documents.search(EXAMPLES)
+    first, (best, *_) = search.results(), search.next(order="best").id
+    assert best == first.id[~first.example].iloc[0]
+    for typed, expected in ("n", False), (np.True_, True):
+        search.answer({best: typed})
+        row = search.results().set_index("id").loc[best]
+        assert (row.answer, row.positive, row.probability) == (expected, expected, expected)
+        assert best not in search.next(order="best").id.tolist()
+    search.answer({best: None})
+    pd.testing.assert_frame_equal(search.results(), first)
+
+
+def test_a_syndicated_story_is_flagged_scored_alike_and_asked_about_once(documents):
+    story = documents.search(EXAMPLES).next(1, order="best").text[0]
+    copies = pd.DataFrame({"text": [f"{story} edition{n}" for n in range(20)], "kind": -1})
+    search = Collection(pd.concat([FRAME, copies.assign(id=copies.index)])).search(EXAMPLES)
+    found = search.results().query("text.str.startswith(@story)")
+    assert found.positive.sum() == 21
+    assert found.score.nunique() == 1
+    assert search.next(500, order="best").text.str.startswith(story).sum() == 1
+
+
+def test_a_saved_model_gives_the_same_verdicts_and_holds_no_rare_word(tmp_path):
+    frame = FRAME.assign(text=FRAME.text.mask(FRAME.id == EXAMPLES[0], FRAME.text + " 555x0199"))
+    search = answered(Collection(frame).search(EXAMPLES), 10)
+    search.save(tmp_path)
+    model, results = Model.load(tmp_path, "m"), search.results()
+    predictions = Predictor(model)(model.tokenizer_spec.tokenizer().count(results.text))
+    np.testing.assert_allclose(predictions.scores[:, 0], results.score, atol=1e-6)
+    np.testing.assert_array_equal(predictions.found[:, 0], results.positive & ~results.example)
+    assert "555x0199" not in model.vocabulary.to_pylist()
+    with pytest.raises(InputError, match="never replaced"):
+        search.save(tmp_path)
+
+
+def test_columns_may_be_several_unnamed_missing_or_clashing():
+    halves = FRAME.text.str.split(n=1, expand=True)
+    frame = pd.DataFrame({"Title": halves[0], "body": halves[1], "score": 7})
+    frame.loc[0, ["Title", "body"]] = None
+    results = Collection(frame, ["title", "body"]).search(np.flatnonzero(TRUTH)[:30]).results()
+    assert (results.score_input == 7).all()
+    assert results.id.iloc[-1] == 0
+    assert math.isnan(results.score.iloc[-1])
+    assert set(results.id[results.example]) == set(np.flatnonzero(TRUTH)[:30])
+
+
+def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
+    with pytest.warns(UserWarning, match="cannot be told"):
+        search = documents.search(FRAME.id[:30])
+    assert math.isnan(search.count.estimate)
+    assert search.count[1:] == (0, 1170)
+    assert search.results().positive.sum() == 30
+    assert len(search.next(5)) == 5
+
+
+@pytest.mark.parametrize(
+    ("act", "message"),
+    [
+        (lambda c: c.search(), "no examples"),
+        (lambda c: c.search(EXAMPLES[0]), "a list of ids"),
+        (lambda c: c.search([*EXAMPLES, "d-1"]), "no id 'd-1'"),
+        (lambda c: c.search(EXAMPLES, negatives=EXAMPLES[:1]), "both as positive and as negative"),
+        (lambda c: c.search(EXAMPLES).answer({EXAMPLES[0]: False}), "is an example"),
+        (lambda c: c.search(EXAMPLES).answer({"d1": 0.3}), "neither yes nor no"),
+        (lambda c: c.search(EXAMPLES).next(order="worst"), "order"),
+        (lambda c: Collection(FRAME, "body"), "no column 'body'"),
+        (lambda c: Collection(FRAME, from_="base"), "no setting"),
+        (lambda c: Collection(FRAME.assign(id="x")).search(["x"]), "several different"),
+    ],
+)
+def test_bad_input_is_named(documents, act, message):
+    with pytest.raises(InputError, match=message):
+        act(documents)
