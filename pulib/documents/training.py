@@ -54,13 +54,5 @@ def train(
 def _set_answers_apart(examples: Examples, method: str) -> tuple[Examples, Examples]:
     """For `auto`, so that answers change neither the vocabulary nor the draw of the corpus."""
     given = np.isin(examples.labels, [Label.EXAMPLE, Label.NEGATIVE]).any(axis=1)
-    given = np.asarray(given | (method in PAPER_METHODS))
-    return _take(examples, given), _take(examples, ~given)
-
-
-def _take(examples: Examples, chosen: np.ndarray) -> Examples:
-    documents, owned = examples.documents.take(np.flatnonzero(chosen)), chosen[examples.owners]
-    owners = (chosen.cumsum() - 1)[examples.owners[owned]]
-    return Examples(
-        examples.topics, documents, examples.labels[chosen], examples.keys[owned], owners
-    )
+    given |= method in PAPER_METHODS
+    return examples.take(np.flatnonzero(given)), examples.take(np.flatnonzero(~given))

@@ -121,7 +121,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         parameters["seed"] = parameters.pop("random_state")
         return {k: v for k, v in parameters.items() if not np.array_equal(v, getattr(_DEFAULT, k))}
 
-    def _estimate(self) -> Estimate:
+    def _estimated_prior(self) -> Interval:
         check_is_fitted(self)
         if self._prior is None:
             raise AttributeError("Only a model fitted with method='auto' estimates the positives.")

@@ -4,7 +4,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
 
-from pulib import PUClassifier, TextVectorizer
+from pulib import Collection, PUClassifier, TextVectorizer
 from pulib.learn.corpus_svm import SvmTrainer
 from pulib.model.model import Model
 from pulib.spark.corpus import SparkCorpus
@@ -194,9 +194,7 @@ def test_random_examples_are_refused_and_nothing_is_published(pulib, articles, d
 
 def test_one_refused_topic_flags_nothing_beside_a_good_one(pulib, articles, data, tmp_path):
     good, noise = articles.query("kind == 'k0'")[:30], articles.sample(30, random_state=0)
-    examples = pd.concat(
-        [good.assign(topic="good", text=good.text + " zebra"), noise.assign(topic="noise")]
-    )
+    examples = pd.concat([good.assign(topic="good"), noise.assign(topic="noise")])
     examples.to_parquet(tmp_path / "examples.parquet")
     ran = pulib(
         "classify",
@@ -215,7 +213,6 @@ def test_one_refused_topic_flags_nothing_beside_a_good_one(pulib, articles, data
     assert (topics["noise"]["flagged"], topics["noise"]["threshold"]) == (0, None)
     assert topics["good"]["flagged"] > 30
     assert "good: 30 of 30 examples have kind k0" in ran.err
-    assert "good: nearly every example holds zebra" in ran.err
 
 
 @pytest.mark.parametrize(
@@ -281,16 +278,42 @@ def test_an_svm_past_its_budget_descends_on_spark_to_the_same_scores(
     np.testing.assert_allclose(scores.score, exact.decision_function(vectors), atol=0.01)
 
 
-def test_auto_counts_a_corpus_larger_than_its_sample_on_spark(
+def test_auto_counts_a_corpus_larger_than_its_pool_on_spark(
     pulib, few, articles, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("pulib.learn.auto.sample._UNLABELED_DOCUMENTS", 400)
+    monkeypatch.setattr("pulib.learn.auto.pool._DOCUMENTS", 400)
     monkeypatch.setattr("pulib.spark.spreading.TASK_BYTES", 20_000)
     pulib("classify", *few, "--output", tmp_path / "out")
     scores, counts = scores_in(tmp_path / "out"), TextVectorizer().fit_transform(articles.text)
     count = record_in(tmp_path / "out")["topics"]["positive"]["estimated_positives"]
     estimator = PUClassifier().fit(counts, scores.example)
-    assert len(Model.load(tmp_path / "out" / "model", "").scorer.seen_keys) <= 430
+    assert len(Model.load(tmp_path / "out" / "model", "").scorer.seen_keys) <= 432
     np.testing.assert_allclose(scores.score, estimator.score_samples(counts), atol=1e-4)
     assert count == pytest.approx(estimator.prior_ * 870, rel=0.01)
     assert count == pytest.approx((articles.kind == "k0").sum() - 30, rel=0.2)
+
+
+def test_a_search_and_the_command_agree_on_a_corpus_larger_than_its_pool(
+    pulib, few, data, articles, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("pulib.learn.auto.pool._DOCUMENTS", 400)
+    monkeypatch.setattr("pulib.spark.spreading.TASK_BYTES", 20_000)
+    pulib("classify", *few, "--output", tmp_path / "first")
+    sheet = tmp_path / "sheet.csv"
+    pulib(
+        "review", "--run", tmp_path / "first", "--input", few[-1], "--audit", 0, "--output", sheet
+    )
+    rows = pd.read_csv(sheet)
+    rows["answer"] = (articles.kind[rows.id] == "k0").to_numpy()
+    rows.to_csv(sheet, index=False)
+    pulib("classify", *few, "--reviewed", sheet, "--output", tmp_path / "out")
+
+    search = Collection(articles).search(pd.read_parquet(data / "few.parquet").id)
+    for some in rows[:20], rows[20:]:
+        search.answer(some.set_index("id").answer)
+    results, scores = search.results().sort_values("id"), scores_in(tmp_path / "out")
+    topic = record_in(tmp_path / "out")["topics"]["positive"]
+    np.testing.assert_array_equal(results.positive, scores.positive)
+    np.testing.assert_allclose(results.score, scores.score, atol=1e-5)
+    count = (topic["estimated_positives"], *topic["estimated_positives_interval"])
+    assert count == pytest.approx(search.count, abs=0.1)

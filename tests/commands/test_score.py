@@ -4,6 +4,7 @@ from glob import glob
 import duckdb
 import pandas as pd
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 import pytest
 
 from tests.outputs import record_in, scores_in
@@ -62,7 +63,8 @@ def test_days_read_together_as_one_table(score, spark, lake, tmp_path):
     (tmp_path / "quiet day").mkdir()
     score(tmp_path / "quiet day", out / "dt=2027-01-01")
     assert record_in(out / "dt=2027-01-02")["inputs"]["input"]["files"] == 1
-    assert scores_in(out / "dt=2027-01-01").dtypes.equals(scores_in(out / "dt=2027-01-02").dtypes)
+    quiet, usual = (pq.ParquetDataset(out / f"dt=2027-01-0{day}" / "scores") for day in (1, 2))
+    assert quiet.schema == usual.schema
     assert len(scores_in(out / "dt=2027-01-04")) == 0
 
     files = f"{out}/dt=*/scores/*.parquet"

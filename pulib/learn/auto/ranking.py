@@ -31,9 +31,9 @@ class Ranker:
         self._size = max(roles.examples.sum(), min(roles.positives.sum(), _USUAL_EXAMPLES))
         self._held_out = _folds(roles, shuffle)[:, None] == np.arange(_FOLDS)
 
-    def first_round(self, features: Features) -> Ridges:
-        """All unlabeled documents are negatives."""
-        return self._fit(features, 0, FIRST_OPPOSITION, _FIRST_STEPS)
+    def first_round(self, features: Features, share: float = 0) -> Ridges:
+        """All unlabeled documents are negatives, though `share` of them are thought positive."""
+        return self._fit(features, 0, _eased(FIRST_OPPOSITION, share), _FIRST_STEPS)
 
     def next_round(self, features: Features, scores: np.ndarray, chances: np.ndarray) -> Ridges:
         """Likely positives stop being negatives, and the surest are recruited as positives.
@@ -44,8 +44,7 @@ class Ranker:
         likely, hidden = self._by_rank(scores, chances), chances @ unlabeled
         recruits = likely**2 * unlabeled[:, None]
         recruits *= self._recruits_weight(hidden) / np.maximum(recruits.sum(axis=0), 1)
-        # The commoner a topic, the more of it is among the negatives, pulling against its examples.
-        opposition = _LATER_OPPOSITION / (1 + hidden / max(unlabeled.sum(), 1) / _COMMON)
+        opposition = _eased(_LATER_OPPOSITION, hidden / max(unlabeled.sum(), 1))
         return self._fit(features, recruits, opposition * (1 - likely) ** 2, _LATER_STEPS)
 
     def held_out(self, ridges: Ridges) -> np.ndarray:
@@ -106,6 +105,11 @@ class Ranker:
 
 def label_weight(examples: np.ndarray | float) -> np.ndarray:
     return _LABEL_WEIGHT / np.sqrt(np.maximum(examples, 1))
+
+
+def _eased(opposition: float, share: float) -> float:
+    """The commoner a topic, the more of it is among the negatives, pulling against its examples."""
+    return opposition / (1 + share / _COMMON)
 
 
 def _folds(roles: Roles, shuffle: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from pulib.learn.estimate import Estimate, ScoreCounts
 from pulib.learn.fit import TopicFit
 from pulib.learn.hashing import uniform
 
+_LARGE_TOPIC = 0.035  # A share of the corpus.
 _THINNED_ROUNDS = 3
 # How far to believe a round's chances, by the mean chance that it gives the held-out examples.
 _CLARITY, _BELIEF = (0.42, 0.65), (0.25, 0.97)
@@ -45,7 +46,7 @@ class TopicLearner:
         seen, roles = features, self._roles
         if self._is_short:
             seen = space.features(short.thinned(self._counts, roles, self._seed))
-        first = self._ranker.first_round(seen)
+        first = self._first_round(seen)
         # The gate goes by the first round, as later ones sharpen even a chance pattern.
         if reason := refusal(self._ranker.held_out(first), seen.themes, roles, self._seed):
             return self._model(first, TopicFit(np.inf, refusal=reason))
@@ -54,6 +55,12 @@ class TopicLearner:
         else:
             last = self._refine(features, first)
         return self._model(last, self._conclude(self._ranker.held_out(last)))
+
+    def _first_round(self, features: Features) -> Ridges:
+        """Run again, with lighter negatives, if the topic turns out to be large."""
+        ridges, unlabeled = self._ranker.first_round(features), self._roles.unlabeled
+        share = self._chances(ridges) @ unlabeled / max(unlabeled.sum(), 1)
+        return self._ranker.first_round(features, share) if share > _LARGE_TOPIC else ridges
 
     def _refine(self, features: Features, first: Ridges) -> Ridges:
         chances, roles = self._chances(first), self._roles
