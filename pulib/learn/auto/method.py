@@ -39,9 +39,17 @@ class AutoLearner:
 
     def fit(self, answers: Block | None = None) -> Fit:
         """`answers` are labelled YES and NO. They may also be among the unlabeled documents."""
+        return self.fit_on(self.pool(answers))
+
+    def pool(self, answers: Block | None = None) -> Pool:
+        """One pass, unless the corpus is its own pool."""
         pool = self._sample.with_labels(answers, self._seed) if answers else self._sample
-        if not pool.is_whole_corpus:
-            pool = pool.with_top(self._corpus, self._rough_scorer(pool).score, self._seed)
+        if pool.is_whole_corpus:
+            return pool
+        return pool.with_top(self._corpus, self._rough_scorer(pool).score, self._seed)
+
+    def fit_on(self, pool: Pool) -> Fit:
+        """In memory, with no pass."""
         if not (self._last and np.array_equal(self._last.keys, pool.block.keys)):
             self._last = _Prepared.of(pool.block, self.space)
         models = self._learn_topics(pool, self._last)
