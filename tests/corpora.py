@@ -33,3 +33,9 @@ def as_texts(counts):
     """English-like texts with these counts. Term i sorts before term i + 1."""
     words = np.array([f"w{term:04d}" for term in range(counts.shape[1])])
     return [" ".join(np.repeat(words, row)) for row in counts.toarray()]
+
+
+def in_words(text, seed):
+    """One of `as_texts`, shuffled and with no digits, so that it reads as prose of its own."""
+    words = text.translate(str.maketrans("0123456789", "aeioubcdfg")).split()
+    return " ".join(np.random.default_rng(seed).permutation(words))

@@ -14,7 +14,7 @@ from pulib.documents.training import train
 from pulib.inputs.corpus import choose_tokenizer, open_corpus
 from pulib.inputs.given import Inputs
 from pulib.record.scores import ScoresResult
-from pulib.review.audit import Audit
+from pulib.review.audit import Audit, release_outgrown
 from pulib.review.sheets import read_reviewed, read_searches
 from pulib.runs.job import job
 from pulib.runs.run import Run
@@ -30,17 +30,20 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
     with stage("read"):
         corpus, target = _open_corpora(inputs, settings)
         answers = read_reviewed(inputs.tables.get("reviewed"), settings.reviewed_encoding)
-        known = (
-            read_examples(inputs, settings, read_searches, corpus.kept) + answers.training_rows()
-        )
+        known = read_examples(inputs, settings, read_searches, corpus.kept)
 
-    with corpus.tokenized_once() as corpus:
-        with stage("tokenize"):
-            targets = [target] if target else []
+    passes_twice = bool(settings.top or answers.audited)
+    with (
+        corpus.tokenized_once() as corpus,
+        (target or corpus).tokenized_once(passes_twice) as scored,
+    ):
+        with stage("label"):
+            answers, targets = release_outgrown(answers, scored, warn), [scored] if target else []
+            known += answers.training_rows()
             examples = label_documents(known, corpus, settings.snippets, warn, targets)
             audit = Audit.of(answers, examples.topics, [corpus, *targets])
         training = train(corpus, examples, settings, settings.max_terms, stage)
-        with stage("score"), (target or corpus).tokenized_once(bool(settings.top)) as scored:
+        with stage("score"):
             model = choose_thresholds(answers.settle(training.model), scored, settings, warn)
             folder = run.folder / "scores"
             statistics = write_scores(scored, model, folder, settings.only_positive)

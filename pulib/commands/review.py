@@ -21,9 +21,15 @@ def review(settings: ReviewSettings) -> None:
         choose = sample_matches if settings.query else teach_and_audit
         rows = choose(run.inputs, settings, answers, run.log)
         if not rows:
-            raise InputError("There is nothing left to review: every document has its answer.")
+            raise InputError(
+                "There is nothing to review: every document has its answer, or no text. "
+                "Check --input and --text-column."
+            )
         with run.log.stage("write"):
-            rows_in_order, suffix = shuffled(rows, settings.seed), format_of(settings.output)
-            publish_sheet(rows_in_order, suffix, run.staging, run.output, settings.overwrite)
+            # The order would tell an audit's reader what the model thinks.
+            in_order = settings.order == "best" and not settings.audit
+            rows = rows if in_order else shuffled(rows, settings.seed)
+            suffix = format_of(settings.output)
+            publish_sheet(rows, suffix, run.staging, run.output, settings.overwrite)
     option = "--positives" if settings.query else "--reviewed"
     summarize_sheet(run.log.console, rows, str(run.output), option)

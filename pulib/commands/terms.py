@@ -27,7 +27,7 @@ def terms(run: Run, settings: TermsSettings) -> TermsResult:
         known = read_examples(run.inputs, settings, read_searches)
 
     with corpus.tokenized_once() as corpus:
-        with run.log.stage("tokenize"):
+        with run.log.stage("label"):
             examples = label_documents(known, corpus, leads=False, warn=run.log.warn)
         counted = {name: examples.labelled(t).counted for t, name in enumerate(examples.topics)}
         if wordless := [name for name, each in counted.items() if not len(each.digests)]:

@@ -1,4 +1,4 @@
-"""Diagnostics of the examples: every estimate assumes that they are a fair draw of their topic."""
+"""Diagnostics of the examples: which are odd, and whether they show only a part of their topic."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -6,6 +6,8 @@ from dataclasses import asdict
 import numpy as np
 
 from pulib.errors import Warn
+from pulib.learn.auto.bias import keywords
+from pulib.learn.block import Label
 from pulib.model.examples import Examples
 from pulib.model.predictions import Predictor
 from pulib.model.statistics import highlight
@@ -17,7 +19,7 @@ from pulib.text.stop_words import is_content_word
 
 _MOST = 0.9
 _CROWDED_SHARE = 0.3  # Most examples in so small a part of the corpus are crowded.
-_KEYWORD_IN_EXAMPLES, _KEYWORD_IN_CORPUS = 0.96, 0.15
+_ENOUGH_EXAMPLES = 10  # Fewer often share a word by chance.
 _ODD_EXAMPLES = 5
 
 
@@ -36,11 +38,13 @@ def diagnose(
         record.rounds = [PeblRound(**asdict(each)) for each in fit.rounds]
         record.odd_examples = _odd_examples(predictor, examples, number)
         _count_examples_by_group(examples, number, kept, record.kept)
+        answered = (examples.labels[:, number] == Label.YES).any()
         said = [
             fit.refusal,
             *fit.warnings,
             *(crowding(column, groups) for column, groups in record.kept.items()),
-            _shared_keyword(training, examples, number),
+            # Once answers have widened the topic, the examples' bias no longer matters.
+            None if answered else _shared_keyword(training, examples, number),
             _nothing_flagged(training.model.method, record),
         ]
         for message in filter(None, said):
@@ -81,32 +85,31 @@ def crowding(column: str, groups: GroupCounts) -> str | None:
         return None
     return (
         f"{held} of {examples.total()} examples have {column} {', '.join(sorted(values))}, against "
-        f"{share:.0%} of the corpus. If the topic goes beyond that, the rest of it will be missed "
-        "and the count will be low: add examples from elsewhere."
+        f"{share:.0%} of the corpus. If the topic goes beyond that, the rest of it is harder "
+        "to find. Add examples from elsewhere, or answer a sheet from `pulib review`."
     )
 
 
 def _shared_keyword(training: Training, examples: Examples, topic: int) -> str | None:
-    vocabulary, terms = training.model.vocabulary, training.terms
+    vocabulary = training.model.vocabulary
     counts = examples.labelled(topic).counted.encode(vocabulary)
-    held = np.bincount(counts.indices, minlength=len(vocabulary))
-    elsewhere = (terms.document_frequency - held) / (terms.documents - counts.shape[0])
-    shared = np.flatnonzero(
-        (held >= _KEYWORD_IN_EXAMPLES * counts.shape[0]) & (elsewhere < _KEYWORD_IN_CORPUS)
-    )
-    words = vocabulary.take(shared[np.argsort(elsewhere[shared], kind="stable")])
+    if counts.shape[0] < _ENOUGH_EXAMPLES:
+        return None
+    words = vocabulary.take(keywords(counts, training.terms))
     words = words.filter(is_content_word(words)).to_pylist()
     if not words:
         return None
+    said = f"nearly every example holds {', '.join(words[:3])}, as if a search had found them."
+    if training.model.method != "auto":
+        return f"{said} Documents that lack it will be missed. The method auto allows for that."
     return (
-        f"nearly every example holds {', '.join(words[:3])}. If you found them by searching for "
-        "that, documents that lack it will be missed and the count will be low: "
-        "`pulib review` can find them and measure the recall."
+        f"{said} The estimate allows for that, and like documents that lack it are flagged too. "
+        "Answers to a sheet from `pulib review` show how far the topic goes beyond it."
     )
 
 
 def _nothing_flagged(method: str, record: TopicResult) -> str | None:
-    if method == "auto" or record.flagged:
+    if method == "auto" or record.flagged > (record.reviewed.yes if record.reviewed else 0):
         return None
     return (
         f"{method} flagged nothing. It trains on the topic's unlabeled documents as negatives, so "

@@ -27,7 +27,7 @@ _MAX_FLAG_SPELLINGS = 100
 
 
 # Takes an input's review sheets out of it, and returns their answered rows and the rest.
-SheetReader = Callable[[Input, FileOptions], tuple[list[LabelledRow], Input]]
+SheetReader = Callable[[Input, FileOptions, Label], tuple[list[LabelledRow], Input]]
 
 
 def read_examples(
@@ -39,7 +39,9 @@ def read_examples(
         ids = read_lines(inputs.files["positive_ids"])
         known += [LabelledRow(each, None, ONLY_TOPIC, Label.EXAMPLE) for each in ids]
     if settings.positives:
-        searched, tables = read_sheets(inputs.tables["positives"], _sheet_options(settings))
+        searched, tables = read_sheets(
+            inputs.tables["positives"], _sheet_options(settings), Label.EXAMPLE
+        )
         known += searched
         known += _read_positives(tables, settings, kept, inputs.scratch) if tables.sources else []
     elif settings.positive_column:
@@ -47,12 +49,19 @@ def read_examples(
     if not any(row.label == Label.EXAMPLE for row in known):
         raise InputError("There are no examples: the input that should hold them has no such rows.")
     if "negatives" in inputs.tables:
-        layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
-        source = inputs.tables["negatives"]
-        rows, titles = _read_table(source, layout, inputs.scratch)
-        has_topics = bool(settings.topic_column)
-        known += _labelled_rows(rows, Label.NEGATIVE, has_topics, titles, source.name)
+        options = _sheet_options(settings)
+        answered, tables = read_sheets(inputs.tables["negatives"], options, Label.NEGATIVE)
+        known += answered
+        known += _read_negatives(tables, settings, inputs.scratch) if tables.sources else []
     return known
+
+
+def _read_negatives(
+    source: Input, settings: ExampleSettings, scratch: Location
+) -> list[LabelledRow]:
+    layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
+    rows, titles = _read_table(source, layout, scratch)
+    return _labelled_rows(rows, Label.NEGATIVE, bool(settings.topic_column), titles, source.name)
 
 
 def _own_layout(settings: ExampleSettings) -> Layout:

@@ -1,6 +1,6 @@
 """Turn labelled rows into documents: look up those that only name a document of the corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,6 +11,7 @@ from pulib.errors import InputError, Warn
 from pulib.formats.values import id_text
 from pulib.model.examples import Examples, LabelledRow, topics_of
 from pulib.model.groups import group_of
+from pulib.model.identity import Identities
 from pulib.model.labelling import SAMPLE_SEED, SAMPLE_SIZE, Found, label_texts, tokenize_rows
 from pulib.spark.dataset import Dataset
 from pulib.text.documents import Documents
@@ -47,20 +48,40 @@ def answered_documents(
     If `grouped`, the documents get the corpus's kept columns.
     """
     copies = tokenize_rows(rows, corpora[0].tokenizer_spec.tokenizer(), leads, len(corpora[0].kept))
+    digests = np.array([row.digest for row in rows], np.int64)
     pairs = zip(rows, copies.counted.digests, strict=True)
     ids = [row.id for row, digest in pairs if grouped or digest != row.digest]
     found = [corpus.pick(ids) for corpus in corpora if ids]
     pool = Documents.stack([copies, *(_as_examples(each) for each in found if each)])
-    names = zip(pool.rows["id"].to_pylist(), pool.counted.digests.tolist(), strict=True)
-    place_of = {name: place for place, name in enumerate(names)}
-    if lost := [row.id for row in rows if (row.id, row.digest) not in place_of]:
+    named = zip([row.id for row in rows], digests, strict=True)
+    places = _places(named, zip(pool.rows["id"].to_pylist(), pool.counted.digests, strict=True))
+    if (places < 0).any():  # Ids that are only row numbers change as a corpus grows.
+        moved = (_holding(digests[places < 0], corpus) for corpus in corpora)
+        pool = Documents.stack([pool, *filter(None, moved)])
+        worded = zip(Identities(copies.counted).keys, digests, strict=True)
+        held = zip(Identities(pool.counted).keys, pool.counted.digests, strict=True)
+        places = np.where(places < 0, _places(worded, held), places)
+    if lost := [row.id for row, place in zip(rows, places, strict=True) if place < 0]:
         raise InputError(
             f"The reviewed row of the id {lost[0]!r} does not hold its whole text, and the corpus "
             "has no such text under that id. If the sheet was sorted without all its columns, "
             "undo that. Otherwise delete the row."
         )
-    whole = pool.take(np.array([place_of[row.id, row.digest] for row in rows]))
+    whole = pool.take(places)
     return whole if grouped else Documents(copies.rows, whole.counted)
+
+
+def _places(wanted: Iterable[Hashable], among: Iterable[Hashable]) -> np.ndarray:
+    """Where each is, or -1."""
+    place_of = {name: place for place, name in enumerate(among)}
+    return np.array([place_of.get(name, -1) for name in wanted])
+
+
+def _holding(digests: np.ndarray, corpus: Dataset) -> Documents | None:
+    found = corpus.sum(
+        lambda block: block.take(np.flatnonzero(np.isin(block.counted.digests, digests)))
+    )
+    return _as_examples(found) if found else None
 
 
 def _sample(corpus: Dataset) -> TermCounts | None:

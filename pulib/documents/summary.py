@@ -5,6 +5,7 @@ from pulib.record.evaluation import EvaluationResult
 from pulib.record.scores import ScoresResult, TopicResult
 from pulib.record.terms import TermsResult
 from pulib.record.tokens import TokenizeResult
+from pulib.report.figures import agreement, bounded, outlook, percent, size
 from pulib.runs.console import Console
 from pulib.runs.counts import counts_line
 
@@ -14,39 +15,40 @@ _TERMS_IN_SUMMARY = 8
 def summarize_scores(console: Console, result: ScoresResult) -> None:
     console.say("", counts_line(result.counts))
     for name, topic in result.topics.items():
-        console.say("", f"{name}: {topic.flagged:,} flagged, from {topic.examples:,} examples.")
-        console.say(*(f"  {line}" for line in _topic_lines(topic)))
+        first, *rest = topic_lines(topic)
+        console.say("", f"{name}: {first}", *(f"  {line}" for line in rest))
 
 
-def _review_lines(topic: TopicResult) -> list[str]:
-    lines = []
-    if answers := topic.reviewed:
-        lines.append(f"Your {answers.yes:,} yes and {answers.no:,} no answers stand.")
-    if audit := topic.audit:
-        lines.append(f"Measured on {audit.rows:,} audit rows, with 90% intervals:")
-        lines += [
-            "  {} {:{form}} ({:{form}} to {:{form}})".format(name, *figures, form=form)
-            for name, form in (("precision", ".0%"), ("recall", ".0%"), ("total", ",.0f"))
-            if (figures := getattr(audit, name))
+def topic_lines(topic: TopicResult) -> list[str]:
+    if not topic.total:
+        lines = [f"{topic.flagged:,} flagged, from {topic.examples:,} examples."]
+    else:
+        lines = [
+            f"{size(topic.total, topic.leads_with_range)} on the topic, "
+            f"besides your {topic.examples:,} examples.",
+            f"{topic.flagged:,} flagged{_quality(topic)}. Ranges are 90% intervals.",
         ]
-    return lines
+    terms = "Top terms: " + ", ".join(list(topic.top_terms)[:_TERMS_IN_SUMMARY])
+    return [*lines, *outlook(topic), *_audit_lines(topic), topic.refusal or terms]
 
 
-def _topic_lines(topic: TopicResult) -> list[str]:
-    lines = _review_lines(topic)
-    if topic.refusal:
-        return [*lines, topic.refusal]
-    if topic.estimated_positives_interval and not topic.audit:
-        low, high = topic.estimated_positives_interval
-        lines.append(
-            f"About {topic.estimated_positives:,.0f} documents are like your examples "
-            f"(90% interval {low:,.0f} to {high:,.0f}), a lower bound on the topic."
-        )
-    if (estimated := topic.estimated) and not topic.audit:
-        lines.append(
-            f"Estimated precision {estimated.precision:.0%}, recall {estimated.recall:.0%}."
-        )
-    return [*lines, "Top terms: " + ", ".join(list(topic.top_terms)[:_TERMS_IN_SUMMARY])]
+def _quality(topic: TopicResult) -> str:
+    quality = topic.estimated
+    if not (topic.flagged and quality and quality.precision_interval and quality.recall_interval):
+        return ""
+    precision = bounded((quality.precision, *quality.precision_interval), percent)
+    recall = bounded((quality.recall, *quality.recall_interval), percent)
+    return f", with precision {precision} and recall {recall}"
+
+
+def _audit_lines(topic: TopicResult) -> list[str]:
+    if not (audit := topic.audit):
+        return []
+    measured = [f"{bounded(audit.total)} on the topic"] if audit.total else []
+    for name, figure in (("precision", audit.precision), ("recall", audit.recall)):
+        measured += [f"{name} {bounded(figure, percent)}"] if figure else []
+    lines = [f"Measured on {audit.rows:,} audit rows: {', '.join(measured)}."]
+    return [*lines, agreement(topic)] if topic.total else lines
 
 
 def summarize_terms(console: Console, result: TermsResult) -> None:

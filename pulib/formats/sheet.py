@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pulib.errors import InputError
-from pulib.formats.answers import parse_answer
+from pulib.formats.answers import parse_sheet_answer
 from pulib.formats.file import FileOptions, format_of
 from pulib.formats.reader import TableReader
 
@@ -87,9 +87,11 @@ def read_sheet(
 
 def _parse(name: str, typed: str, topic: str, text: str, id_: str, key: str) -> SheetRow:
     try:
-        answer = parse_answer(typed)
+        answer = parse_sheet_answer(typed)
     except ValueError as error:
-        raise InputError(f"{name}, the answer for the id {id_!r}: {error}") from None
+        raise InputError(
+            f"{name}, the answer for the id {id_!r}: {error} Write ? if unsure."
+        ) from None
     if not (_KEY_FORM.fullmatch(key) and topic.strip()):
         raise InputError(
             f"{name}: the row of the id {id_!r} has no topic, or its {_KEY} is not as "
@@ -154,7 +156,7 @@ def _dress(sheet: Any) -> None:
     for cell in sheet["A"]:
         cell.fill = PatternFill("solid", fgColor="FFF2CC")
     choices = DataValidation(
-        type="list", formula1='"y,n"', allow_blank=True
+        type="list", formula1='"y,n,?"', allow_blank=True
     )  # Offers, not insists.
     choices.add(f"A2:A{max(sheet.max_row, 2)}")
     sheet.add_data_validation(choices)

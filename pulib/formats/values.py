@@ -26,8 +26,21 @@ def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
     """
     if pa.types.is_floating(ids.type):
         ids = pa.array([each if each is None else repr(each) for each in ids.to_pylist()])
+    if pa.types.is_binary(ids.type) or pa.types.is_large_binary(ids.type):
+        ids = pa.array(map(_binary_text, ids.to_pylist()), pa.string(), size=len(ids))
     trimmed = pc.utf8_trim_whitespace(ids.cast(pa.string()))
     return pc.replace_substring_regex(trimmed, r"^(\d+)\.0$", r"\1")
+
+
+def _binary_text(value: bytes | None) -> str | None:
+    r"""
+    >>> _binary_text(b"doc-7"), _binary_text(b"\x00\xff")
+    ('doc-7', '0x00ff')
+    """
+    if value is None:
+        return None
+    text = value.decode(errors="surrogateescape")
+    return text if text.isprintable() else f"0x{value.hex()}"
 
 
 def names_in(cell: Any) -> list[str]:

@@ -1,6 +1,6 @@
 """Precision, recall and the size of a topic, measured on a stratified random sample.
 
-Nothing here trusts the model: its scores only decided how densely each stratum was sampled.
+Nothing here trusts the model: scores only say which documents a row of the sample stands for.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,9 @@ import numpy as np
 
 _SIMULATIONS = 4000
 _TAIL = 0.05
+_LEAST_EFFECTIVE_ROWS = 10
+_FLAGGED_BANDS = np.array([1 / 3, 2 / 3])  # Where bands end, as shares of the flagged documents.
+_OTHER_BANDS, _LEAST_BAND = np.array([1, 5]), 20  # And past those, as multiples of their number.
 
 
 class Interval(NamedTuple):
@@ -21,26 +24,22 @@ class Interval(NamedTuple):
     high: float
 
 
+class Output(NamedTuple):
+    """The documents that are measured, without the examples."""
+
+    yes: int  # Answered so, in the audit or not. They are positive, and rightly.
+    flagged: int  # Of the unread.
+    unread: int
+
+
 @dataclass(frozen=True)
 class AuditSample:
     """Rows with an answer."""
 
-    weights: np.ndarray  # How many unread rows each stands for.
-    copies: np.ndarray
+    weights: np.ndarray  # How many other rows each stood for when it was drawn.
     positive: np.ndarray
-    flagged: np.ndarray
-
-    @staticmethod
-    def of(
-        strata: np.ndarray,
-        stratum_sizes: np.ndarray,
-        copies: np.ndarray,
-        positive: np.ndarray,
-        flagged: np.ndarray,
-    ) -> "AuditSample":
-        """One audit. A stratum's answered rows stand in for its blank ones."""
-        answered = np.bincount(strata, copies)[strata]
-        return AuditSample(copies * (stratum_sizes / answered - 1), copies, positive, flagged)
+    flagged: np.ndarray  # Does it score above the threshold now?
+    ranks: np.ndarray  # How many unread documents score higher now.
 
     @staticmethod
     def pool(samples: Sequence["AuditSample"]) -> "AuditSample":
@@ -48,67 +47,95 @@ class AuditSample:
         rows = sum(len(each.weights) for each in samples)
         return AuditSample(
             np.concatenate([each.weights * len(each.weights) / rows for each in samples]),
-            np.concatenate([each.copies for each in samples]),
             np.concatenate([each.positive for each in samples]),
             np.concatenate([each.flagged for each in samples]),
+            np.concatenate([each.ranks for each in samples]),
         )
 
 
+def weights_of(strata: np.ndarray, stratum_sizes: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """For the rows of one audit. A stratum's answered rows stand in for its blank ones."""
+    return copies * (stratum_sizes / np.bincount(strata, copies)[strata] - 1)
+
+
 class Measurement(NamedTuple):
-    precision: Interval | None  # None if no row of the sample is flagged.
-    recall: Interval | None  # None if none is positive.
+    precision: Interval | None  # None if nothing is positive in the output.
+    recall: Interval | None  # None if no answer is yes.
     total: Interval
 
 
-class _Count(NamedTuple):
-    """The positives on one side of the threshold, and simulations that bound them."""
+@dataclass(frozen=True)
+class _Side:
+    """The unread documents on one side of the threshold, and the rows that stand for them."""
 
-    estimate: float
-    fewest: np.ndarray
-    most: np.ndarray
+    size: int
+    weights: np.ndarray
+    positive: np.ndarray
+    uncovered: float  # How many of the documents no row stands for.
+
+    @staticmethod
+    def of(sample: AuditSample, rows: np.ndarray, edges: np.ndarray) -> "_Side":
+        """`edges` cut the side into bands of rank, whose sizes are known.
+
+        The model may have changed since the draw, and people may have read the best documents. So
+        the rows of a band stand for no more documents than it has now, and often for fewer.
+        """
+        bands, sizes = np.searchsorted(edges[1:-1], sample.ranks[rows], "right"), np.diff(edges)
+        drawn = np.bincount(bands, sample.weights[rows], len(sizes))
+        weights = sample.weights[rows] * np.minimum(sizes / np.maximum(drawn, 1e-9), 1)[bands]
+        size = round(edges[-1] - edges[0])
+        return _Side(size, weights, sample.positive[rows], max(size - weights.sum(), 0))
+
+    def count(self, seed: int) -> tuple[float, np.ndarray, np.ndarray]:
+        """The positives, and simulations that bound them: a weighted Bayesian bootstrap.
+
+        Like Jeffreys' interval, each end adds half a row that went the other way. It is as heavy
+        as any row, or as all that is uncovered. So a stratum that shows no positives is still
+        allowed as many as its few rows could have missed.
+        """
+        random = np.random.default_rng(seed)
+        doubt = max(self.weights.max(initial=1), self.uncovered)
+        doubt *= random.gamma(0.5, size=_SIMULATIONS)
+        hits, misses = self.weights[self.positive], self.weights[~self.positive]
+        yes, no = _resampled(hits, random), _resampled(misses, random)
+        share = hits.sum() / self.weights.sum() if self.weights.any() else 0.5
+        fewest = random.binomial(self.size, yes / (yes + no + doubt))
+        return self.size * share, fewest, random.binomial(self.size, 1 - no / (yes + no + doubt))
 
 
-def measure(sample: AuditSample, flagged: int, unread: int, yes: int) -> Measurement:
-    """For an output of `yes` documents that were answered so, and `flagged` of the `unread`."""
-    guessed = _count(sample, sample.flagged, flagged, np.random.default_rng(0))
-    missed = _count(sample, ~sample.flagged, unread - flagged, np.random.default_rng(1))
-    found, size = (
-        _Count(guessed.estimate + yes, guessed.fewest + yes, guessed.most + yes),
-        flagged + yes,
-    )
-    total = _interval(
-        found.estimate + missed.estimate, found.fewest + missed.fewest, found.most + missed.most
-    )
+def samples_the_flagged(sample: AuditSample, output: Output) -> bool:
+    """Is the output's precision known as well as a few even rows would tell it?
+
+    This is Kish's effective sample size, with all that is uncovered as one more row.
+    """
+    side = _sides(sample, output)[0]
+    squares = side.weights @ side.weights + side.uncovered**2
+    return bool((output.yes + output.flagged) ** 2 >= _LEAST_EFFECTIVE_ROWS * squares)
+
+
+def measure(sample: AuditSample, output: Output) -> Measurement:
+    above, below = _sides(sample, output)
+    found, fewest, most = above.count(0)
+    found, fewest, most = found + output.yes, fewest + output.yes, most + output.yes
+    missed, fewest_missed, most_missed = below.count(1)
+    total = _interval(found + missed, fewest + fewest_missed, most + most_missed)
     precision = recall = None
-    if size and (sample.flagged.any() or not flagged):
-        precision = _interval(found.estimate / size, found.fewest / size, found.most / size)
-    if yes:
+    if size := output.yes + output.flagged:
+        precision = _interval(found / size, fewest / size, most / size)
+    if output.yes:
         recall = _interval(
-            found.estimate / total.estimate,
-            found.fewest / (found.fewest + missed.most),
-            found.most / (found.most + missed.fewest),
+            found / total.estimate, fewest / (fewest + most_missed), most / (most + fewest_missed)
         )
     return Measurement(precision, recall, total)
 
 
-def _count(
-    sample: AuditSample, side: np.ndarray, unread: int, random: np.random.Generator
-) -> _Count:
-    """A weighted Bayesian bootstrap.
-
-    Like Jeffreys' interval, each end adds half a row, as heavy as any, that went the other way. So
-    a stratum that shows no positives is still allowed as many as its few rows could have missed.
-    """
-    # The least weight keeps the shares defined where a whole stratum was read.
-    weights, positive = np.maximum(sample.weights[side], 1e-9), sample.positive[side]
-    heaviest = max(weights.max(initial=1), unread - weights.sum())
-    doubt = heaviest * random.gamma(0.5, size=_SIMULATIONS)
-    yes, no = (_resampled(weights[rows], random) for rows in (positive, ~positive))
-    share = np.average(positive, weights=weights) if len(weights) else 0.5
-    return _Count(
-        unread * share,
-        random.binomial(unread, yes / (yes + no + doubt)),
-        random.binomial(unread, 1 - no / (yes + no + doubt)),
+def _sides(sample: AuditSample, output: Output) -> tuple[_Side, _Side]:
+    _, flagged, unread = output
+    above = np.array([0, *(flagged * _FLAGGED_BANDS), flagged])
+    below = np.array([flagged, *(flagged + max(flagged, _LEAST_BAND) * _OTHER_BANDS), unread])
+    return (
+        _Side.of(sample, sample.flagged, above),
+        _Side.of(sample, ~sample.flagged, np.minimum(below, unread)),
     )
 
 

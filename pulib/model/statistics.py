@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from pulib.formats.values import id_text
 from pulib.learn.block import Label
 from pulib.model.census import Additive, Census
 from pulib.model.drift import Profile, histogram
@@ -77,12 +78,11 @@ def highlight(
     terms = predictor.heaviest_terms(
         predictor.model.scorer.vectors(predictions.counts[rows]), topic
     )
-    shown = documents.rows.select(["id", "lead"]).take(rows).to_pylist()
+    shown = documents.rows.select(["id", "lead"]).take(rows)
+    ids, leads = id_text(shown["id"]).fill_null("").to_pylist(), shown["lead"].to_pylist()
     items = [
-        Highlight(
-            float(ranks[i]), str(row["id"]), float(predictions.scores[i, topic]), row["lead"], words
-        )
-        for i, row, words in zip(rows, shown, terms.to_pylist(), strict=True)
+        Highlight(float(ranks[i]), id_, float(predictions.scores[i, topic]), lead, words)
+        for i, id_, lead, words in zip(rows, ids, leads, terms.to_pylist(), strict=True)
     ]
     return Highlights.of(items)
 

@@ -6,6 +6,7 @@ from pulib.record.base import RecordPart, Result
 from pulib.record.quotes import Quote
 
 Bounded = tuple[float, float, float]  # An estimate, and the ends of its 90% interval.
+_ROUNDING = 0.001
 
 
 class Histogram(RecordPart):
@@ -83,6 +84,33 @@ class TopicResult(RecordPart):
     negatives: int | None = None
     rounds: list[PeblRound] | None = None
     odd_examples: list[Quote] | None = None
+
+    @property
+    def total(self) -> Bounded | None:
+        count, interval = self.estimated_positives, self.estimated_positives_interval
+        return None if count is None or not interval or self.refusal else (count, *interval)
+
+    @property
+    def leads_with_range(self) -> bool:
+        """Until an answer has trained, one number would claim too much."""
+        answers = self.reviewed.yes + self.reviewed.no if self.reviewed else 0
+        return not self.settled and answers <= (self.audit.rows if self.audit else 0)
+
+    @property
+    def contradicted(self) -> list[str]:
+        """The estimates whose intervals have nothing in common with the audit's."""
+        if not (self.audit and self.total):
+            return []
+        pairs = {"count": (self.total[1:], self.audit.total)}
+        if quality := self.estimated:
+            for name in ("precision", "recall"):
+                interval = getattr(quality, f"{name}_interval") or (getattr(quality, name),) * 2
+                pairs[name] = interval, getattr(self.audit, name)
+        return [
+            name
+            for name, ((low, high), measured) in pairs.items()
+            if measured and (measured[1] > high + _ROUNDING or measured[2] < low - _ROUNDING)
+        ]
 
 
 class TopicDrift(RecordPart):

@@ -28,7 +28,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals |= {"charts": charts, "groups": groups}
+    templates.globals |= {"charts": charts, "figures": figures, "groups": groups}
     templates.filters |= {
         "number": figures.number,
         "percent": figures.percent,

@@ -30,7 +30,7 @@ def message(value: str) -> Markup:
     >>> print(message("Try `pulib review`."))
     <bdi>Try <code>pulib review</code>.</bdi>
     """
-    return Markup(re.sub("`(pulib [a-z ]+)`", r"<code>\1</code>", str(text(value))))
+    return Markup(re.sub("`(pulib [a-z0-9 -]+)`", r"<code>\1</code>", str(text(value))))
 
 
 def snippet(value: str, terms: Iterable[str]) -> Markup:

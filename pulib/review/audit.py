@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,37 @@ import numpy as np
 from pulib.documents.labelling import answered_documents
 from pulib.errors import InputError, Warn
 from pulib.formats.sheet import SheetRow, Stratum
-from pulib.learn.audit import AuditSample, Measurement, measure
+from pulib.learn.audit import AuditSample, Output, measure, samples_the_flagged, weights_of
 from pulib.model.answers import Answers, labelled_row
+from pulib.model.drift import EDGES
 from pulib.model.model import Model
 from pulib.model.predictions import Predictor
-from pulib.model.statistics import ScoreStatistics
+from pulib.model.statistics import ScoreStatistics, TopicStatistics
 from pulib.record.scores import AuditResult
 from pulib.spark.dataset import Dataset
 from pulib.text.vocabulary import TermCounts
+
+
+def release_outgrown(answers: Answers, scored: Dataset, warn: Warn) -> Answers:
+    """An audit of other documents can measure nothing, so its answers train like any others."""
+    if not answers.audited:
+        return answers
+    census = scored.census()
+    documents = census.documents - census.empty
+    drawn_from = {row.stratum.documents for row in answers.rows if row.stratum} - {documents}
+    for size in sorted(drawn_from):
+        warn(
+            f"An audit was drawn from {size:,} documents, and this run scores {documents:,}. Its "
+            "answers count like any others, but check nothing. For a check, audit this run."
+        )
+    return Answers(
+        [
+            replace(row, stratum=None)
+            if row.stratum and row.stratum.documents != documents
+            else row
+            for row in answers.rows
+        ]
+    )
 
 
 @dataclass(frozen=True)
@@ -33,25 +56,31 @@ class Audit:
             return None
         if strangers := {row.topic for row in rows}.difference(topics):
             raise InputError(f"The reviewed topic {min(strangers)!r} has no examples in this run.")
-        labelled = [labelled_row(row) for row in rows]
-        return Audit(rows, answered_documents(labelled, corpora).counted)
+        return Audit(rows, answered_documents(list(map(labelled_row, rows)), corpora).counted)
 
     def measure(
         self, model: Model, statistics: ScoreStatistics, warn: Warn
     ) -> dict[str, AuditResult]:
-        """Each audited topic's part of the record."""
-        predictions = Predictor(model)(self.counted)
-        above = predictions.scores > [topic.threshold for topic in model.topics]
-        records = {}
-        for number, topic in enumerate(model.topics):
-            samples = []
+        """Each audited topic's part of the record. `statistics` are of the output as written."""
+        predictions, records = Predictor(model)(self.counted), {}
+        for number, (topic, counted) in enumerate(
+            zip(model.topics, statistics.topics, strict=True)
+        ):
+            samples, scores = [], predictions.scores[:, number]
             for rows in self._audits(topic.name):
-                if flaw := self._flaw(rows, predictions.answer[rows, number] != 0, statistics):
+                if flaw := self._flaw(rows, predictions.answer[rows, number] != 0):
                     warn(f"{topic.name}: an audit of {len(rows)} answers measures nothing. {flaw}")
                 else:
-                    samples.append(self._sample(rows, above[rows, number]))
-            if samples:
-                records[topic.name] = _record(AuditSample.pool(samples), statistics, number)
+                    samples.append(self._sample(rows, scores[rows], topic.threshold, counted))
+            output = Output(counted.yes, counted.flagged, int(counted.histogram.sum()))
+            if sample := _fitting(samples, output):
+                records[topic.name] = _record(sample, output)
+            elif samples:
+                warn(
+                    f"{topic.name}: the audit barely sampled the documents that this model flags, "
+                    "so it measures nothing. Draw a new or a larger one: `pulib review` with this "
+                    "run, --teach 0 and --audit 100."
+                )
         return records
 
     def _audits(self, topic: str) -> list[list[int]]:
@@ -64,17 +93,9 @@ class Audit:
     def _strata(self, rows: list[int]) -> list[Stratum]:
         return list(filter(None, (self.rows[index].stratum for index in rows)))
 
-    def _flaw(
-        self, rows: list[int], untrained: np.ndarray, statistics: ScoreStatistics
-    ) -> str | None:
+    def _flaw(self, rows: list[int], untrained: np.ndarray) -> str | None:
         """Why these rows are no fair sample of the scored documents, if they are not."""
         strata = self._strata(rows)
-        documents = statistics.census.documents - statistics.census.empty
-        if strata[0].documents != documents:
-            return (
-                f"It was drawn from {strata[0].documents:,} documents, and this run scores "
-                f"{documents:,}. Review this run to measure it."
-            )
         if not untrained.all():
             return (
                 f"The id {self.rows[rows[untrained.argmin()]].id} is also among the examples or "
@@ -84,18 +105,27 @@ class Audit:
             return "Some ranges of score have no answer yet. Answer more of its rows."
         return None
 
-    def _sample(self, rows: list[int], above: np.ndarray) -> AuditSample:
+    def _sample(
+        self, rows: list[int], scores: np.ndarray, threshold: float, counted: TopicStatistics
+    ) -> AuditSample:
         places = [(each.number, each.size, each.copies) for each in self._strata(rows)]
-        strata, sizes, copies = np.array(places).T
         positive = np.array([self.rows[index].answer for index in rows])
-        return AuditSample.of(strata, sizes, copies, positive, above)
+        higher = counted.histogram.sum() - np.append(0, counted.histogram.cumsum())
+        ranks = np.interp(scores, EDGES, higher)
+        return AuditSample(weights_of(*np.array(places).T), positive, scores > threshold, ranks)
 
 
-def _record(sample: AuditSample, statistics: ScoreStatistics, topic: int) -> AuditResult:
-    counted = statistics.topics[topic]
-    measured = measure(sample, counted.flagged, int(counted.histogram.sum()), counted.yes)
+def _fitting(samples: list[AuditSample], output: Output) -> AuditSample | None:
+    """All the audits together or, if an earlier model's would drown the rest, only those."""
+    for chosen in (samples, [each for each in samples if samples_the_flagged(each, output)]):
+        if chosen and samples_the_flagged(pooled := AuditSample.pool(chosen), output):
+            return pooled
+    return None
+
+
+def _record(sample: AuditSample, output: Output) -> AuditResult:
     intervals: dict[str, Any] = {
         name: interval and [round(each, 1 if name == "total" else 4) for each in interval]
-        for name, interval in zip(Measurement._fields, measured, strict=True)
+        for name, interval in measure(sample, output)._asdict().items()
     }
     return AuditResult(rows=len(sample.positive), positives=int(sample.positive.sum()), **intervals)

@@ -1,4 +1,4 @@
-"""Draw a review's rows from a corpus. Only their hashes, and then their texts, reach the driver."""
+"""Draw a review's rows from a corpus. Only some candidates and their texts reach the driver."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -11,18 +11,19 @@ from pyspark.sql import functions as F
 
 from pulib.formats.sheet import MOST_CHARACTERS, SheetRow, Stratum
 from pulib.formats.values import id_text
+from pulib.learn.audit_plan import Draw, Pick, Plan, lowest_keys
 from pulib.learn.hashing import uniform
-from pulib.learn.review import Draw, Plan, lowest_keys
 from pulib.learn.top_k import TopK
 from pulib.model.model import Model
 from pulib.model.predictions import Predictor
+from pulib.review.asking import Asking, Candidates
 from pulib.spark.cells import checked_texts
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
 from pulib.text.kept import kept_name
-from pulib.text.normalize import normalize
-from pulib.text.tokenizer import digest
+from pulib.text.spec import TokenizerSpec
+from pulib.text.tokenizer import Tokenizer
 
 _KEY = kept_name(0)
 
@@ -41,7 +42,17 @@ def with_keys(rows: Partitions) -> Partitions:
     return replace(rows, frame=rows.frame.withColumn(_KEY, F.xxhash64("text")))
 
 
-def draw(dataset: Dataset, model: Model, plans: dict[int, Plan]) -> dict[int, Draw]:
+def draw_questions(dataset: Dataset, model: Model, topics: list[Asking]) -> list[Candidates]:
+    predictor = Predictor(model)
+
+    def from_block(documents: Documents) -> list[Candidates]:
+        predictions, texts = predictor(documents.counted), documents.rows[_KEY].to_numpy()
+        return [topic.candidates(predictions, texts) for topic in topics]
+
+    return dataset.sum(from_block) or []
+
+
+def draw_audits(dataset: Dataset, model: Model, plans: dict[int, Plan]) -> dict[int, list[Pick]]:
     """What each topic's plan draws from the documents that have no label for it."""
     predictor = Predictor(model)
 
@@ -55,15 +66,18 @@ def draw(dataset: Dataset, model: Model, plans: dict[int, Plan]) -> dict[int, Dr
             for t, plan in plans.items()
         ]
 
-    return dict(zip(plans, dataset.sum(from_block), strict=True))
+    return {t: each.picks() for t, each in zip(plans, dataset.sum(from_block), strict=True)}
 
 
-def search(rows: Partitions, query: re.Pattern[str], size: int, seed: int) -> tuple[int, list[int]]:
+def search(
+    rows: Partitions, spec: TokenizerSpec, query: re.Pattern[str], size: int, seed: int
+) -> tuple[int, list[int]]:
     """How many rows match, and the keys of a uniform sample of their distinct texts."""
 
     def sample(batches: Batches) -> Iterator[tuple[int, TopK[np.ndarray]]]:
         for batch in checked_texts(batches):
-            matches = [bool(query.search(normalize(text))) for text in batch["text"].to_pylist()]
+            texts = map(spec.tokenizer().searchable, batch["text"].to_pylist())
+            matches = [bool(query.search(text)) for text in texts]
             keys = batch[_KEY].to_numpy()[np.array(matches, bool)]
             yield len(keys), lowest_keys(keys, uniform(keys.view(np.uint64), seed), size)
 
@@ -71,11 +85,11 @@ def search(rows: Partitions, query: re.Pattern[str], size: int, seed: int) -> tu
     return (found[0], found[1].items.tolist()) if found else (0, [])
 
 
-def fetch(rows: Partitions, keys: Collection[int]) -> dict[int, Text]:
-    """The text of each key, with the least of the ids that it has."""
+def fetch(rows: Partitions, spec: TokenizerSpec, keys: Collection[int]) -> dict[int, Text]:
+    """The readable text of each key, with the least of the ids that it has."""
 
     def texts(batches: Batches) -> Iterator[dict[int, Text]]:
-        return ({key: text} for batch in batches for key, text in _texts(batch))
+        return ({key: text} for batch in batches for key, text in _texts(batch, spec.tokenizer()))
 
     def merge(left: dict[int, Text], right: dict[int, Text]) -> dict[int, Text]:
         left.update({key: min(text, left.get(key, text)) for key, text in right.items()})
@@ -87,9 +101,9 @@ def fetch(rows: Partitions, keys: Collection[int]) -> dict[int, Text]:
     return replace(rows, frame=wanted).reduce(texts, merge)
 
 
-def _texts(batch: pa.RecordBatch) -> Iterator[tuple[int, Text]]:
+def _texts(batch: pa.RecordBatch, tokenizer: Tokenizer) -> Iterator[tuple[int, Text]]:
     texts = batch["text"].to_pylist()
-    digests = [digest(normalize(text)) for text in texts]
+    digests = [tokenizer.digest(text) for text in texts]
     ids = id_text(batch["id"]).fill_null("").to_pylist()
-    starts = [text[: 2 * MOST_CHARACTERS + 1] for text in texts]
+    starts = [tokenizer.readable(text)[: 2 * MOST_CHARACTERS + 1] for text in texts]
     return zip(batch[_KEY].to_pylist(), map(Text, ids, starts, digests), strict=True)

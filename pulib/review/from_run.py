@@ -10,21 +10,16 @@ from pulib.errors import InputError
 from pulib.formats.sheet import SheetRow, Stratum
 from pulib.inputs.corpus import layout_of
 from pulib.inputs.given import Inputs
-from pulib.inputs.input import Input, absolute
-from pulib.learn.review import Draw, Plan
+from pulib.learn.audit_plan import Pick, Plan
 from pulib.model.answers import Answers
 from pulib.model.drift import EDGES
 from pulib.model.model import Model, Topic
-from pulib.record.base import Record, RunFacts
-from pulib.record.scores import ScoresResult
-from pulib.review.draw import Text, draw, fetch, with_keys
+from pulib.review.asking import Asking
+from pulib.review.draw import Text, draw_audits, draw_questions, fetch, with_keys
+from pulib.review.finished_run import inherited_columns, load_run, with_inherited_filter
 from pulib.runs.log import Log
 from pulib.settings.review import ReviewSettings
-from pulib.settings.run import ColumnSettings
 from pulib.spark.dataset import Dataset
-from pulib.storage.location import Location
-from pulib.storage.paths import locate
-from pulib.storage.publishing import read_header
 
 
 def teach_and_audit(
@@ -32,60 +27,57 @@ def teach_and_audit(
 ) -> list[SheetRow]:
     with log.stage("read"):
         record, model = load_run(inputs.files["run"])
-        model, layout = answers.settle(model), layout_of(_inherited_columns(settings, record.run))
-        source = _with_inherited_filter(inputs.tables["input"], record.run)
+        model, layout = answers.settle(model), layout_of(inherited_columns(settings, record.run))
+        source = with_inherited_filter(inputs.tables["input"], record.run)
         rows = with_keys(source.read(layout, inputs.scratch))
         topics = _chosen_topics(model, settings.topic)
+    text = Dataset.of_text(rows, ["key"], model.tokenizer_spec, False)
     with log.stage("draw"):
-        with Dataset.of_text(rows, ["key"], model.tokenizer_spec, False).tokenized_once() as corpus:
-            statistics = score_statistics(corpus, model)
-            if not (documents := statistics.census.documents - statistics.census.empty):
-                raise InputError(f"{source.name} has no text. Check --text-column.")
-            plans = {
-                t: _plan(model.topics[t], statistics.topics[t].histogram, settings) for t in topics
-            }
-            draws = draw(corpus, model, plans)
-        texts = fetch(rows, {key for each in draws.values() for key in each.chosen()})
-    if settings.audit and documents != record.result.counts.documents - record.result.counts.empty:
+        with text.tokenized_once(bool(settings.audit)) as corpus:
+            audits, documents = _audits(corpus, model, topics, settings)
+            questions = _questions(corpus, model, topics, audits, settings)
+        keys = {pick.key for picks in audits.values() for pick in picks}.union(*questions.values())
+        texts = fetch(rows, model.tokenizer_spec, keys)
+    if documents and documents != record.result.counts.documents - record.result.counts.empty:
         log.warn("The run scored other documents. The audit will measure only a run on these.")
-    return [
-        row
-        for number, each in draws.items()
-        for row in _rows(model.topics[number].name, each, texts, documents)
-    ]
+    sheet = []
+    for number in topics:
+        name = model.topics[number].name
+        sheet += [texts[key].row(name, "teach") for key in questions.get(number, [])]
+        sheet += _audit_rows(name, audits.get(number, []), texts, documents)
+        if (topic := record.result.topics[name]).settled and not topic.contradicted:
+            log.console.say("", f"{name}: more answers are unlikely to change the run's result.")
+    return sheet
 
 
-def load_run(folder: Location) -> tuple[Record[ScoresResult], Model]:
-    """A run's record, and its model with the thresholds that the run used."""
-    header = read_header(folder)
-    if not header or header.command not in ("classify", "score"):
-        raise InputError(f"{folder} is not the output of `classify` or `score`. Check --run.")
-    record = header.record(ScoresResult, str(folder))
-    given = record.run.inputs.get("model")
-    saved = locate(folder.session, given.paths[0]) if given else folder / "model"
-    if not saved.exists():
-        raise InputError(f"The run's model is not at {saved}. Give --run the run that trained it.")
-    with saved.reading() as path:
-        model = Model.load(path, str(saved))
-    stated = [record.result.topics[topic.name].threshold for topic in model.topics]
-    return record, model.with_thresholds(np.array([np.inf if t is None else t for t in stated]))
+def _audits(
+    corpus: Dataset, model: Model, topics: list[int], settings: ReviewSettings
+) -> tuple[dict[int, list[Pick]], int]:
+    """Each topic's rows, and the number of documents that they were drawn from."""
+    if not settings.audit:
+        return {}, 0
+    statistics = score_statistics(corpus, model)
+    documents = statistics.census.documents - statistics.census.empty
+    plans = {t: _plan(model.topics[t], statistics.topics[t].histogram, settings) for t in topics}
+    return draw_audits(corpus, model, plans) if documents else {}, documents
 
 
-def _with_inherited_filter(source: Input, run: RunFacts) -> Input:
-    """The run's filter holds for its own input only."""
-    name = next(each for each in ("input", "target", "unlabeled") if each in run.inputs)
-    theirs = run.inputs[name]
-    same = absolute(source.session, source.paths) == absolute(source.session, theirs.paths)
-    if same and theirs.where and not source.where:
-        return Input(source.session, source.paths, theirs.where)
-    return source
-
-
-def _inherited_columns(settings: ColumnSettings, run: RunFacts) -> ColumnSettings:
-    """The run's way of reading, unless told otherwise."""
-    values = run.settings | settings.model_dump(exclude_unset=True)
-    fields = ColumnSettings.model_fields.keys() & values  # An older run may lack some.
-    return ColumnSettings.parse({field: values[field] for field in fields})
+def _questions(
+    corpus: Dataset,
+    model: Model,
+    topics: list[int],
+    audits: dict[int, list[Pick]],
+    settings: ReviewSettings,
+) -> dict[int, list[int]]:
+    if not settings.teach:
+        return {}
+    wishes = (settings.teach, settings.audit, settings.order, settings.seed)
+    asking = [Asking(number, model.topics[number], *wishes) for number in topics]
+    questions = {}
+    for each, candidates in zip(asking, draw_questions(corpus, model, asking), strict=False):
+        audited = [pick.key for pick in audits.get(each.number, [])]
+        questions[each.number] = each.questions(candidates, model.scorer, audited)
+    return questions
 
 
 def _chosen_topics(model: Model, chosen: Sequence[str]) -> list[int]:
@@ -99,16 +91,14 @@ def _plan(topic: Topic, histogram: np.ndarray, settings: ReviewSettings) -> Plan
     # Each round needs new random numbers: the last one used up the lowest of the old.
     labelled = len(topic.known.examples) + len(topic.known.negatives) + topic.known.answers
     seed = _hash(settings.seed, settings.audit, topic.name, labelled)
-    return Plan.of(EDGES, histogram, topic.threshold, settings.teach, settings.audit, seed)
+    return Plan.of(EDGES, histogram, topic.threshold, settings.audit, seed)
 
 
-def _rows(topic: str, drawn: Draw, texts: dict[int, Text], documents: int) -> list[SheetRow]:
-    picks = drawn.audit()
+def _audit_rows(
+    topic: str, picks: list[Pick], texts: dict[int, Text], documents: int
+) -> list[SheetRow]:
     audit = (_hash(picks), documents, len({pick.stratum for pick in picks}))
-    return [
-        *(texts[key].row(topic, "teach") for key in drawn.teaching()),
-        *(texts[key].row(topic, "audit", Stratum(*audit, *place)) for key, *place in picks),
-    ]
+    return [texts[key].row(topic, "audit", Stratum(*audit, *place)) for key, *place in picks]
 
 
 def _hash(*facts: object) -> int:

@@ -22,11 +22,19 @@ def read_reviewed(sheets: Input | None, encoding: str) -> Answers:
     return Answers(_read_answers(sheets, options) if sheets else [])
 
 
-def read_searches(positives: Input, options: FileOptions) -> tuple[list[LabelledRow], Input]:
-    """The answers in those of the examples' files that `review --query` wrote, and the rest."""
-    sheets, rest = _split_off_sheets(positives)
+def read_searches(
+    given: Input, options: FileOptions, label: Label
+) -> tuple[list[LabelledRow], Input]:
+    """The answers in the sheets among the examples or the known negatives, and the rest."""
+    sheets, rest = _split_off_sheets(given)
     rows = _read_answers(sheets, options)
-    if any(row.purpose != "search" for row in rows):
+    if label == Label.NEGATIVE and any(row.answer for row in rows):
+        option = "--positives" if rows[0].purpose == "search" else "--reviewed"
+        raise InputError(
+            f"{sheets.name} is a review sheet with rows that were answered yes, so it is no list "
+            f"of negatives. Give it as {option}."
+        )
+    if label == Label.EXAMPLE and any(row.purpose != "search" for row in rows):
         raise InputError(
             f"{sheets.name} holds the review of a run, whose rows are no fair draw of examples. "
             "Give that sheet as --reviewed."

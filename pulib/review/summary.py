@@ -16,5 +16,6 @@ def summarize_sheet(console: Console, rows: list[SheetRow], output: str, option:
         "",
         f"Output: {output}",
         "In its answer column, write y if the text is on the row's topic and n if it is not.",
+        "Write ? if you are unsure.",
         f"Then give the sheet to `pulib classify` as {option}.",
     )

@@ -1,6 +1,6 @@
 """The settings of `pulib review`."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -37,10 +37,13 @@ class ReviewSettings(ReviewedSettings, RunSettings, InputSettings):
     """Review only this topic of the run. With --query: the name of the topic."""
 
     teach: int = Field(50, ge=0, le=5000)
-    """For each topic, how many rows to choose for what their answers will teach."""
+    """For each topic, how many rows to ask about. Their answers train and narrow the estimate."""
 
-    audit: int = Field(100, ge=0, le=5000)
-    """For each topic, how many random rows to draw, to measure precision and recall."""
+    order: Literal["teach", "best"] = "teach"
+    """Ask about the documents whose answers teach most, or about the best unread ones."""
+
+    audit: int = Field(0, ge=0, le=5000)
+    """For each topic, how many random rows to draw, as an independent check of the result."""
 
     sample: int = Field(60, ge=1, le=5000)
     """How many rows --query draws."""
@@ -50,10 +53,16 @@ class ReviewSettings(ReviewedSettings, RunSettings, InputSettings):
         given = self.model_fields_set
         if bool(self.run) == bool(self.query):
             raise ValueError("Give either --run or --query.")
-        if self.query and ({"teach", "audit"} & given or len(self.topic) > 1):
-            raise ValueError("--query takes --sample and one --topic, but no --teach or --audit.")
+        if self.query and ({"teach", "audit", "order"} & given or len(self.topic) > 1):
+            raise ValueError(
+                "--query takes --sample and one --topic, but no --teach, --order or --audit."
+            )
         if self.run and "sample" in given:
             raise ValueError("--sample goes with --query. With --run, give --teach and --audit.")
-        if 0 < self.audit < LEAST_AUDIT or not (self.audit or self.teach):
-            raise ValueError(f"Give an --audit of at least {LEAST_AUDIT}, or 0 with some --teach.")
+        if 0 < self.audit < LEAST_AUDIT:
+            raise ValueError(f"Give an --audit of at least {LEAST_AUDIT} rows, and 100 if you can.")
+        if not (self.audit or self.teach):
+            raise ValueError("With --teach 0 the sheet would be empty. Add --audit 100.")
+        if "order" in given and not self.teach:
+            raise ValueError("--order chooses the rows of --teach. An audit is always random.")
         return self

@@ -32,6 +32,7 @@ def k0(articles):
 def sheet(trained, data, tmp_path_factory):
     path = tmp_path_factory.mktemp("sheet") / "sheet.xlsx"
     arguments = ["review", "--run", trained, "--input", data / "corpus.parquet", "--output", path]
+    arguments += ["--audit", 100]
     assert main(list(map(str, arguments))) == 0
     return path
 
@@ -57,7 +58,7 @@ def test_the_sheet_holds_new_documents_in_no_telling_order(sheet, trained, artic
     assert [path.name for path in sheet.parent.iterdir()] == ["sheet.xlsx"]
 
 
-def test_a_scored_run_is_reviewed_from_any_folder_at_its_own_threshold(
+def test_a_scored_run_is_reviewed_from_any_folder_for_its_best_unread(
     pulib, trained, articles, tmp_path, monkeypatch
 ):
     shutil.copytree(trained / "model", tmp_path / "work/model")
@@ -66,12 +67,11 @@ def test_a_scored_run_is_reviewed_from_any_folder_at_its_own_threshold(
     options = ["--where", "id < 600", "--top", 400, "--output", "out"]
     pulib("score", "--model", "model", "--input", "in.parquet", *options)
     monkeypatch.chdir(tmp_path)
-    options = ["--audit", 0, "--teach", 20, "--output", "sheet.xlsx"]
+    options = ["--order", "best", "--teach", 20, "--output", "sheet.xlsx"]
     pulib("review", "--run", "work/out", "--input", "work/in.parquet", *options)
     ids = table_in(tmp_path / "sheet.xlsx").id.astype(int)
-    places = scores_in(tmp_path / "work/out").set_index("id").score.rank(ascending=False)
-    assert ids.max() < 600
-    assert places[ids].median() > 300
+    unread = scores_in(tmp_path / "work/out").query("not example")
+    assert ids.tolist() == unread.nlargest(20, "score").id.tolist()
 
 
 def test_answers_stand_and_the_audit_finds_the_truth(sheet, retrained, k0):
@@ -97,7 +97,7 @@ def test_audit_answers_never_train(pulib, sheet, retrained, few, k0, tmp_path):
     reviewed = answered(sheet, tmp_path / "answers.csv", k0, all_yes)
     said = pulib("classify", *few, "--reviewed", reviewed, "--output", tmp_path / "out").out
     assert scores_in(tmp_path / "out").score.tolist() == scores_in(retrained).score.tolist()
-    assert "precision 100% (" in said
+    assert "on the topic, precision 100%" in said
     audited = table_in(sheet).query("purpose == 'audit'").id.astype(int)
     assert scores_in(tmp_path / "out").set_index("id").positive[audited].all()
 
@@ -106,7 +106,8 @@ def test_a_second_round_skips_the_first_and_adds_to_its_audit(
     pulib, sheet, retrained, few, data, k0, tmp_path
 ):
     second = tmp_path / "second.csv"
-    pulib("review", "--run", retrained, "--input", data / "corpus.parquet", "--output", second)
+    review = ["review", "--run", retrained, "--input", data / "corpus.parquet", "--audit", 100]
+    pulib(*review, "--output", second)
     assert set(table_in(second).id).isdisjoint(table_in(sheet).id)
 
     def blank_some(table):
@@ -136,7 +137,8 @@ def test_the_draw_ignores_row_order_and_a_sheet_is_replaced_only_on_request(
     pulib, sheet, trained, articles, tmp_path
 ):
     articles.sample(frac=1, random_state=0).to_parquet(tmp_path / "shuffled.parquet")
-    command = ["review", "--run", trained, "--input", tmp_path / "shuffled.parquet", "--output"]
+    command = ["review", "--run", trained, "--input", tmp_path / "shuffled.parquet"]
+    command += ["--audit", 100, "--output"]
     again = answered(sheet, tmp_path / "again.xlsx", [])
     assert "--overwrite" in pulib(*command, again, status=2).err
     assert table_in(again).answer.notna().all()
@@ -164,7 +166,9 @@ def test_several_topics_in_a_filtered_run_that_kept_only_positives(pulib, articl
     classify += ["--text-column", "body", "--where", "n < 600", "--only-positive"]
     pulib(*classify, "--output", tmp_path / "first")
     sheet = tmp_path / "sheet.csv"
-    pulib("review", "--run", tmp_path / "first", "--input", corpus, "--output", sheet)
+    pulib(
+        "review", "--run", tmp_path / "first", "--input", corpus, "--audit", 100, "--output", sheet
+    )
 
     rows = table_in(sheet).merge(table, left_on="text", right_on="body")
     assert rows.topic.value_counts().to_dict() == {"k0": 150, "k1": 150}
@@ -217,6 +221,7 @@ def test_a_searched_sheet_gives_its_confirmed_rows_whole(pulib, articles, k0, tm
         ),
         ("--reviewed", lambda table: pd.concat([table, table.assign(answer="y")]), "yes and no"),
         ("--positives", lambda table: table, "as --reviewed"),
+        ("--negatives", lambda table: table.assign(answer="y"), "no list of negatives"),
     ],
 )
 def test_a_sheet_that_would_mislead_is_refused(
@@ -233,7 +238,8 @@ def test_a_sheet_that_would_mislead_is_refused(
     [
         (["--output", "s.csv"], "either --run or --query"),
         (["--query", "w0001", "--output", "s.xls"], "must end in .xlsx or .csv"),
-        (["--query", "w0001", "--audit", 20, "--output", "s.csv"], "no --teach or --audit"),
+        (["--query", "w0001", "--audit", 20, "--output", "s.csv"], "no --teach, --order or"),
+        (["--run", "empty", "--teach", 0, "--output", "s.csv"], "Add --audit 100"),
         (["--query", "absent", "--output", "s.csv"], "No document contains absent"),
         (["--run", "empty", "--output", "s.csv"], "not the output of"),
     ],
@@ -274,5 +280,5 @@ def test_sheets_on_viewfs(pulib, session, sheet, trained, data, k0, tmp_path):
     lake = "viewfs://sheets/lake"
     pulib(*review, "--reviewed", f"{lake}/first.csv", "--output", f"{lake}/second.xlsx")
     second = table_in(tmp_path / "second.xlsx")
-    assert len(second) == 150
+    assert len(second) == 50
     assert set(second.id).isdisjoint(table_in(sheet).id)

@@ -1,6 +1,5 @@
 import textwrap
 
-import numpy as np
 import pytest
 
 from pulib.errors import InputError
@@ -11,15 +10,11 @@ from pulib.model.known import Known
 from pulib.model.labelling import Found, label_texts, sample_of, tokenize_rows
 from pulib.settings.text import TokenizerSettings
 from pulib.text.tokenizer import Tokenizer
-from tests.corpora import as_texts, topical_counts
+from tests.corpora import as_texts, in_words, topical_counts
 
 TOKENIZER = Tokenizer(TokenizerSettings())
 NOTICE = "Copyright The Daily Courier. All rights reserved. No part of this may be reproduced."
-LETTERS = str.maketrans("0123456789", "aeioubcdfg")
-TEXTS = [
-    " ".join(np.random.default_rng(seed).permutation(text.translate(LETTERS).split()))
-    for seed, text in enumerate(as_texts(topical_counts(documents=300)[0]))
-]
+TEXTS = list(map(in_words, as_texts(topical_counts(documents=300)[0]), range(300)))
 
 
 def keys(*texts):

@@ -49,7 +49,15 @@ def topic(**changes):
         },
         "estimated_positives": 1400.2,
         "estimated_positives_interval": [1300.0, 1650.7],
-        "estimated": {"precision": 0.91, "recall": 0.8, "f1": 0.85},
+        "estimated": {
+            "precision": 0.91,
+            "recall": 0.8,
+            "f1": 0.85,
+            "precision_interval": [0.7, 0.95],
+            "recall_interval": [0.6, 0.9],
+        },
+        "unread_positives": [1400.2, 1300.0, 1650.7],
+        "settled": False,
         "curve": {
             "thresholds": [-1, 0.25, 1],
             "precision": [0.14, 0.91, 1],
@@ -68,12 +76,12 @@ def without(record, *keys):
 
 def paper_topic(**changes):
     estimates = ("estimated_positives", "estimated_positives_interval", "estimated", "curve")
-    return without(topic(**changes), *estimates)
+    return without(topic(**changes), *estimates, "unread_positives", "settled")
 
 
 def run(command, **changes):
     return {
-        "format": 1,
+        "format": 2,
         "pulib": "1.0",
         "run_id": "0",
         "fingerprint": None,

@@ -1,7 +1,9 @@
 import html
+import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -42,11 +44,11 @@ def test_the_answer_comes_first_with_what_it_assumes():
     said = read(classify())
     in_order = [
         "Rows with no text: 1.",
-        "From 30 examples, pulib flagged 1,234 documents",
-        "Like your examples 1,400 a lower bound on the topic 90% interval 1,300 to 1,651",
-        "Expected precision 91%",
-        "Expected recall 80%",
-        "assume that your examples are a random draw",
+        "Besides your 30 examples, the topic has 1,300 to 1,651 documents. pulib flagged 1,234.",
+        "On the topic 1,300 to 1,651 90% interval; the best guess is 1,400",
+        "Precision 91% of the flagged are on the topic 90% interval 70% to 95%",
+        "Recall 80% of the topic is flagged 90% interval 60% to 90%",
+        "To narrow the ranges, answer a sheet from pulib review.",
         "Threshold 0.25",
         "comet 彗星",
         "a-1 score 0.900 A Comet passed the Sun. Clue words: comet orbit",
@@ -62,28 +64,51 @@ def test_the_answer_comes_first_with_what_it_assumes():
     assert places == sorted(places)
 
 
-def test_an_audit_outranks_the_models_estimate():
-    said = read(classify(topic(audit=AUDIT)))
-    assert "Measured total 2,100 are on the topic 90% interval 1,700 to 2,600" in said
-    assert "Measured precision 77%" in said
-    assert "Measured recall – too few" in said
-    assert "200 reviewed rows, 61 of them" in said
-    assert "Expected precision" not in said
-    assert "lower bound" not in said
+def test_with_answers_it_says_what_is_unread_and_when_to_stop():
+    answered = {"reviewed": {"yes": 60, "no": 40}, "unread_positives": [1340.2, 1240, 1590.7]}
+    said = read(classify(topic(**answered)))
+    assert "the topic has about 1,400 documents (1,300 to 1,651)." in said
+    assert "Flagged 1,234 of 9,999, with the 60 that you answered yes" in said
+    assert "Still unread on the topic: about 1,340 documents (1,240 to 1,591)." in said
+    assert "answer another sheet" in said
+    said = read(classify(topic(**answered, settled=True)))
+    assert "More answers are unlikely to change the result." in said
+    assert "narrow" not in said
 
 
-def test_an_audit_may_measure_nothing():
-    audit = AUDIT | {"precision": None, "total": None}
-    assert read(classify(topic(audit=audit), topic())).count("too few reviewed rows") == 3
+def test_an_audit_stands_beside_the_estimate():
+    said = read(classify(topic(audit=AUDIT | {"total": [1800, 1500, 2600]})))
+    assert "On the topic 1,800 1,500 to 2,600 Precision 77% 70% to 84% Recall – the audit" in said
+    assert "200 random rows that never trained the model, 61 of them" in said
+    assert "Precision 91%" in said
+    assert "The estimates agree with the audit" in said
+
+
+def test_an_estimate_that_the_audit_rules_out_is_named_and_has_no_curve():
+    said = read(classify(topic(audit=AUDIT, settled=True)))
+    assert "The audit rules out the estimated count." in said
+    assert "unlikely to change" not in said
+    assert "What another threshold" not in said
+
+
+def test_a_released_record_claims_only_what_it_holds():
+    stored = Path(__file__).parents[1] / "stored/format-1/auto/run.json"
+    said = read(json.loads(stored.read_bytes()))
+    assert "An earlier pulib made these estimates." in said
+    assert re.search(r"Precision \d+% of the flagged are on the topic Recall", said)
+    assert not re.search("unread on|narrow|unlikely to change|lower bound", said)
 
 
 def test_the_overview_has_a_linked_row_for_each_topic():
     refused = topic(refusal="No.", threshold=None, flagged=0, estimated=None)
     record = classify(topic(), topic(audit=AUDIT), refused, warnings=["topic 1: Look."])
     said, page = read(record), page_of(record)
-    assert "topic 1 check 30 1,234 1,400 1,300 to 1,651 91% 80% comet, 彗星" in said
-    assert "topic 2 measured 30 1,234 2,100 1,700 to 2,600 77% –" in said
-    assert "topic 3 refused 30 0 – – –" in said
+    assert (
+        "topic 1 check 30 1,300 to 1,651 1,234 91% (70% to 95%) 80% (60% to 90%) comet, 彗星"
+        in said
+    )
+    assert "topic 2 check audited 30 1,300 to 1,651" in said
+    assert "topic 3 refused 30 – 0 – –" in said
     targets = set(re.findall('href="#(.*?)"', page))
     assert len(targets) == 4
     assert targets <= set(re.findall(' id="(.*?)"', page))
@@ -97,7 +122,7 @@ def test_the_papers_methods_claim_no_estimate_and_pebl_shows_its_rounds():
     said = read(classify(paper_topic(rounds=rounds, negatives=2700), method="pebl"))
     assert "1 2,000 2,000 4 1.0 2 2,700 700 2 0.5" in said
     assert "does not estimate" in said
-    assert "Expected" not in said
+    assert "Precision" not in said
 
 
 def test_a_refused_topic_gives_its_reason_and_no_figures():
@@ -108,7 +133,7 @@ def test_a_refused_topic_gives_its_reason_and_no_figures():
 
 def test_no_precision_is_claimed_of_no_finds():
     said = read(classify(topic(flagged=0, surest=[])))
-    assert "flagged no documents" in said
+    assert "pulib flagged none" in said
     assert "91%" not in said
 
 
@@ -126,7 +151,7 @@ def test_score_compares_with_training():
 def test_an_empty_day():
     said = read(score(topic(flagged=0), counts={"documents": 0, "empty": 0}))
     assert "no documents with text to score" in said
-    assert "Expected" not in said
+    assert "Precision" not in said
 
 
 def test_without_snippets_ids_and_clue_words_remain():

@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
+import pytest
 from scipy.sparse import csr_array
 
-from scripts.simulate_review import keyword, simulate
+from scripts.simulate_audit import keyword, simulate
 from tests.corpora import as_texts, topical_counts
 
 
@@ -13,10 +14,10 @@ def test_the_keyword_finds_only_a_part_of_its_topic():
     assert keyword(counts, whole_topic).tolist() == part.tolist()
 
 
-def test_review_helps_on_a_corpus_of_faint_topics(tmp_path):
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_audits_hold_the_truth_on_a_corpus_of_faint_topics():
     counts, truth = topical_counts(documents=1200, length=10)
     table = pd.DataFrame({"text": as_texts(counts), "labels": [[f"k{t}"] for t in truth]})
-    table.to_parquet(path := tmp_path / "corpus.parquet")
-    means = simulate(str(path), by_keyword=False, seed=1, every=1).mean()
-    assert means["taught"] > max(means["before"], means["random"])
-    assert means["total held"] >= 0.75
+    results = pd.DataFrame(simulate(table, seed=1, every=2))
+    assert results.query("drawn == 'after'").stated.all()
+    assert results.filter(like="held").mean().min() >= 0.75

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from pulib.learn.audit_plan import Plan
 from pulib.learn.corpus import total
-from pulib.learn.review import Plan
 
 EDGES = np.linspace(-1, 0, 2001)
 
@@ -13,15 +13,8 @@ def ranked(documents):
     return -(rows + 0.5) / documents, rows, np.zeros_like(rows)
 
 
-def plan(scores, threshold, teach=50, audit=100, seed=0):
-    return Plan.of(EDGES, np.histogram(scores, EDGES)[0], threshold, teach, audit, seed)
-
-
-def test_teaching_rows_crowd_the_threshold_and_reach_far_below_it():
-    corpus = ranked(20_000)
-    ranks = np.array(plan(corpus[0], -0.05, teach=100).draw(*corpus).teaching())
-    assert np.mean((ranks > 700) & (ranks < 1300)) > 0.6
-    assert np.count_nonzero(ranks > 2000) >= 5
+def plan(scores, threshold, audit=100, seed=0):
+    return Plan.of(EDGES, np.histogram(scores, EDGES)[0], threshold, audit, seed)
 
 
 def test_the_draw_is_the_same_however_the_corpus_is_cut():
@@ -30,8 +23,8 @@ def test_the_draw_is_the_same_however_the_corpus_is_cut():
     parts = np.array_split(np.random.default_rng(0).permutation(3000), 7)
     merged = total(chosen.draw(*(each[part] for each in corpus)) for part in parts)
     whole = chosen.draw(*corpus)
-    assert (merged.teaching(), merged.audit()) == (whole.teaching(), whole.audit())
-    assert len(set(whole.chosen())) == 150
+    assert merged.picks() == whole.picks()
+    assert len({pick.key for pick in whole.picks()}) == 100
 
 
 @pytest.mark.parametrize("threshold", [-np.inf, -0.5, np.inf])
@@ -39,9 +32,8 @@ def test_the_draw_is_the_same_however_the_corpus_is_cut():
 def test_the_strata_cover_any_corpus(documents, threshold):
     corpus = ranked(documents)
     drawn = plan(corpus[0], threshold).draw(*corpus)
-    assert sum({pick.stratum: pick.stratum_size for pick in drawn.audit()}.values()) == documents
-    assert len(drawn.audit()) == min(documents, 100)
-    assert len(set(drawn.chosen())) == min(documents, 150)
+    assert sum({pick.stratum: pick.stratum_size for pick in drawn.picks()}.values()) == documents
+    assert len(drawn.picks()) == min(documents, 100)
 
 
 def test_a_text_with_many_copies_weighs_as_all_of_them():
@@ -49,7 +41,7 @@ def test_a_text_with_many_copies_weighs_as_all_of_them():
     scores[3000:], texts[3000:] = scores[3000], -1
     weights = []
     for seed in range(40):
-        picks = plan(scores, -0.05, seed=seed).draw(scores, texts, np.arange(4000) << 20).audit()
+        picks = plan(scores, -0.05, seed=seed).draw(scores, texts, np.arange(4000) << 20).picks()
         bottom = [pick for pick in picks if pick.stratum == 0]
         share = sum(p.copies for p in bottom if p.key == -1) / sum(p.copies for p in bottom)
         weights.append(share * bottom[0].stratum_size)
