@@ -88,7 +88,12 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
                 self._labelled_rows(session, dataset), corpus, False, warnings.warn
             )
             training = train(
-                corpus, examples, settings, settings.max_terms, lambda _: nullcontext()
+                corpus,
+                examples,
+                settings,
+                settings.max_terms,
+                lambda _: nullcontext(),
+                warnings.warn,
             )
             model = training.profiled(training.model, score_statistics(corpus, training.model))
         for message in training.fit.topics[0].warnings:

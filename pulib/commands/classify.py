@@ -42,7 +42,7 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
             known += answers.training_rows()
             examples = label_documents(known, corpus, settings.snippets, warn, targets)
             audit = Audit.of(answers, examples.topics, [corpus, *targets])
-        training = train(corpus, examples, settings, settings.max_terms, stage)
+        training = train(corpus, examples, settings, settings.max_terms, stage, warn)
         with stage("score"):
             model = choose_thresholds(answers.settle(training.model), scored, settings, warn)
             folder = run.folder / "scores"

@@ -5,14 +5,13 @@ from contextlib import AbstractContextManager
 
 import numpy as np
 
-from pulib.errors import QualityGateError
+from pulib.errors import QualityGateError, Warn
 from pulib.learn.block import Block, Label
 from pulib.learn.methods import PAPER_METHODS, learn
 from pulib.model.examples import Examples
 from pulib.model.training import (
     Training,
     build_model,
-    naming_topics,
     refuse_empty,
     refuse_too_few,
     usable_vocabulary,
@@ -29,15 +28,16 @@ def train(
     settings: MethodSettings,
     max_terms: int,
     stage: Callable[[str], AbstractContextManager[None]],
+    warn: Warn,
 ) -> Training:
-    refuse_too_few(examples)
+    refuse_too_few(examples, settings.method)
     given, answered = _set_answers_apart(examples, settings.method)
     labelled = given.documents.counted
     with stage("tokenize"):
         vocabulary, terms = TermTable.of(corpus, labelled, given.keys).vocabulary(max_terms)
     refuse_empty(terms, given)
-    with stage("train"), naming_topics(examples.topics):
-        vocabulary, terms = usable_vocabulary(vocabulary, terms, given, settings.method)
+    with stage("train"):
+        vocabulary, terms = usable_vocabulary(vocabulary, terms, given, settings.method, warn)
         answers = Block.labelled(answered.documents.counted.encode(vocabulary), answered.labels)
         data = SparkCorpus.of(corpus, labelled, given.labels, vocabulary, terms, given.keys)
         # auto's two passes would not repay a second cache.
@@ -53,6 +53,6 @@ def train(
 
 def _set_answers_apart(examples: Examples, method: str) -> tuple[Examples, Examples]:
     """For `auto`, so that answers change neither the vocabulary nor the draw of the corpus."""
-    given = np.isin(examples.labels, [Label.EXAMPLE, Label.NEGATIVE]).any(axis=1)
+    given = np.isin(examples.labels, [Label.EXAMPLE, Label.NEGATIVE, Label.HINT]).any(axis=1)
     given |= method in PAPER_METHODS
     return examples.take(np.flatnonzero(given)), examples.take(np.flatnonzero(~given))

@@ -1,10 +1,12 @@
 """Documents in memory, tokenized once and ready for any number of searches."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from pulib.errors import InputError
@@ -12,15 +14,18 @@ from pulib.estimators.frame import Frame
 from pulib.estimators.search import Search
 from pulib.estimators.vectorizer import text_list
 from pulib.learn.block import Label
-from pulib.model.examples import ONLY_TOPIC, Examples, LabelledRow
+from pulib.model.examples import ONLY_TOPIC, LabelledRow
 from pulib.model.identity import Identities
 from pulib.model.in_memory import MemoryTrainer
 from pulib.model.labelling import Found, label_texts, sample_of
 from pulib.model.training import refuse_too_few
+from pulib.model.words import cut_words, word_rows
+from pulib.settings.base import as_tuple
 from pulib.settings.learning import SeedSettings
 from pulib.settings.text import TokenizerSettings, VocabularySettings
 from pulib.text.documents import Documents
 from pulib.text.spec import TokenizerSpec
+from pulib.text.vocabulary import TermCounts
 
 
 class _Parameters(TokenizerSettings, VocabularySettings):
@@ -55,29 +60,46 @@ class Collection:
         examples: Iterable[Any] = (),
         *,
         texts: Iterable[str] = (),
+        words: Iterable[str] = (),
         negatives: Iterable[Any] = (),
         seed: int = 0,
     ) -> Search:
-        """Find a topic from `examples`, which are ids, and `texts`, which need not be here."""
-        seed = SeedSettings.parse({"seed": seed}).seed
-        known = self._labelled(examples, text_list(texts), negatives)
-        refuse_too_few(known)
-        trainer = MemoryTrainer(self._corpus, known, self._spec, self._max_terms, seed)
-        return Search(self._frame, trainer, seed)
+        """Find a topic. `examples` and `negatives` are ids, and `texts` are examples from anywhere.
 
-    def _labelled(
-        self, examples: Iterable[Any], texts: list[str | None], negatives: Iterable[Any]
-    ) -> Examples:
-        found = [self._found(examples, Label.EXAMPLE), self._found(negatives, Label.NEGATIVE)]
-        rows = [LabelledRow(repr(text)[:30], text, ONLY_TOPIC, Label.EXAMPLE) for text in texts]
-        if not (rows or found[0].rows):
-            raise InputError("There are no examples. Give examples= or texts=.")
-        sample = partial(sample_of, self._corpus.counted)
-        return label_texts(rows, self._spec.tokenizer(), sample, warnings.warn, found)
+        `words` are likely to be in the topic's documents. They only guide the ranking.
+        """
+        seed, words = SeedSettings.parse({"seed": seed}).seed, as_tuple(words)
+        hints = word_rows(list(words), [])
+        spec, corpus = self._keeping_whole([row.id for row in hints])
+        found = [
+            self._found(corpus, examples, Label.EXAMPLE),
+            self._found(corpus, negatives, Label.NEGATIVE),
+        ]
+        rows = [LabelledRow(repr(t)[:30], t, ONLY_TOPIC, Label.EXAMPLE) for t in text_list(texts)]
+        if not (rows or hints or found[0].rows):
+            raise InputError("There is nothing to search from. Give examples=, texts= or words=.")
+        sample = partial(sample_of, corpus.counted)
+        known = label_texts(rows + hints, spec.tokenizer(), sample, warnings.warn, found)
+        refuse_too_few(known, "auto")
+        return Search(self._frame, MemoryTrainer(corpus, known, spec, self._max_terms, seed), seed)
 
-    def _found(self, ids: Iterable[Any], label: Label) -> Found:
-        places = self._frame.rows_of(ids, self._corpus.digests)
+    def _keeping_whole(self, words: list[str]) -> tuple[TokenizerSpec, Identities]:
+        """Only the documents that hold a word that MeCab cut are tokenized again."""
+        if not (cut := cut_words(words, self._spec)):
+            return self._spec, self._corpus
+        settings = dict(self._spec.settings)
+        settings["user_words"] += cut
+        spec, texts = TokenizerSpec.of(TokenizerSettings.parse(settings)), self._frame.texts()
+        tokenizer = spec.tokenizer()
+        wanted = re.compile("|".join(re.escape(tokenizer.searchable(word)) for word in cut))
+        rows = [row for row, text in enumerate(texts) if wanted.search(tokenizer.searchable(text))]
+        places = np.arange(len(texts))
+        places[rows] = len(texts) + np.arange(len(rows))
+        again = tokenizer.count([texts[row] for row in rows])
+        return spec, Identities(TermCounts.stack([self._corpus.counted, again]).take(places))
+
+    def _found(self, corpus: Identities, ids: Iterable[Any], label: Label) -> Found:
+        places = self._frame.rows_of(ids, corpus.digests)
         rows = [LabelledRow(str(id_), None, ONLY_TOPIC, label) for id_ in self._frame.ids[places]]
         table = pa.table({"id": pa.array([row.id for row in rows], pa.string())})
-        counted = self._corpus.counted.take(places).without_unused_terms()
-        return Found(rows, Documents(table, counted))
+        return Found(rows, Documents(table, corpus.counted.take(places).without_unused_terms()))

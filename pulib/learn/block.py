@@ -13,11 +13,14 @@ from pulib.learn.hashing import content_keys
 class Label(IntEnum):
     """What is known of a document, for one topic."""
 
+    PICKED_NO = -3
     NO = -2  # An answer. It was asked for because of its score, as a YES was.
     NEGATIVE = -1
     UNLABELED = 0
     EXAMPLE = 1
     YES = 2  # An answer: it trains, but is no random draw of its topic.
+    PICKED = 3  # A yes for a document that the reader sought out: it trains, and measures nothing.
+    HINT = 4  # No document, but a word that the topic's documents are likely to hold.
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,10 @@ def priorities(
     return np.log(-np.log1p(-uniform(keys, seed))) - _FOCUS * doubt
 
 
-def choose(counts: csr_array, scorer: Scorer, size: int, order: Order) -> np.ndarray:
-    """At most `size` of the candidates, which come in order. No two are near-copies."""
+def choose(
+    counts: csr_array, ranks: np.ndarray, scorer: Scorer, size: int, order: Order
+) -> np.ndarray:
+    """At most `size` of the candidates, whose priorities ascend. No two are near-copies."""
     vectors = _unit_length(scorer.vectors(counts))
     rarity = np.log1p(vectors.shape[0] / np.bincount(vectors.indices, minlength=1).clip(1))
     distinct = np.sort(np.unique(copy_groups(vectors, rarity), return_index=True)[1])
@@ -51,11 +53,13 @@ def choose(counts: csr_array, scorer: Scorer, size: int, order: Order) -> np.nda
     if isinstance(scorer, Space):
         themes = scorer.features(counts[compared]).themes
         likeness += themes @ themes.T
-    chosen = compared[_representatives(likeness, min(size, _MOST_COMPARED))]
+    # Where few documents are in doubt, most candidates are not, and must not win by their number.
+    doubts = np.exp(-np.maximum(ranks[compared] - ranks[distinct[size]], 0) / _FOCUS)
+    chosen = compared[_representatives(likeness, doubts, min(size, _MOST_COMPARED))]
     return np.append(chosen, np.setdiff1d(distinct, chosen))[:size]
 
 
-def _representatives(likeness: np.ndarray, size: int) -> list[int]:
+def _representatives(likeness: np.ndarray, doubts: np.ndarray, size: int) -> list[int]:
     """Those whose answers would tell most about the others, as in a Gaussian process.
 
     Each choice explains a part of what the documents share, and the next goes by what is left.
@@ -64,7 +68,7 @@ def _representatives(likeness: np.ndarray, size: int) -> list[int]:
     chosen: list[int] = []
     for _ in range(size):
         own = shared.diagonal()
-        gains = (np.einsum("ij,ij->i", shared, shared) - own**2) / (own + _ANSWER_NOISE)
+        gains = doubts * (shared**2 @ doubts - doubts * own**2) / (own + _ANSWER_NOISE)
         gains[chosen] = -np.inf
         chosen.append(best := int(gains.argmax()))
         shared -= np.outer(shared[best], shared[best] / (own[best] + _ANSWER_NOISE))

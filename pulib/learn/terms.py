@@ -5,7 +5,7 @@ import numpy as np
 from pulib.errors import InputError
 from pulib.learn.auto.copies import copy_groups
 from pulib.learn.auto.space import sharpened_idf
-from pulib.learn.block import Block
+from pulib.learn.block import Block, Label
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.weighting import weigh
 
@@ -19,12 +19,15 @@ def usable_terms(labelled: Block, terms: TermStatistics, method: str) -> np.ndar
     frequency = terms.document_frequency
     if method == "auto":
         frequency = (frequency - _in_repeats(labelled, terms)) * ~_are_stamps(labelled, terms)
-    if not (frequency >= FEWEST_DOCUMENTS).any():
+    usable = frequency >= FEWEST_DOCUMENTS
+    hinted = labelled.counts[(labelled.labels == Label.HINT).any(axis=1)]
+    usable[hinted.indices] = True  # The user's own words are no leak.
+    if not usable.any():
         raise InputError(
             f"No word is in {FEWEST_DOCUMENTS} or more documents, so there is nothing to learn "
             "from. Check the text column, and that the examples and the corpus share a language."
         )
-    return np.flatnonzero(frequency >= FEWEST_DOCUMENTS)
+    return np.flatnonzero(usable)
 
 
 def _are_stamps(labelled: Block, terms: TermStatistics) -> np.ndarray:

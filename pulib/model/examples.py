@@ -13,6 +13,7 @@ from pulib.text.documents import Documents
 ONLY_TOPIC = "positive"
 MAX_EXAMPLES = 200_000
 MAX_TOPICS = 200
+_STARTS = (Label.EXAMPLE, Label.HINT)
 
 
 class LabelledRow(NamedTuple):
@@ -49,8 +50,8 @@ class Examples:
 
 
 def topics_of(rows: list[LabelledRow]) -> list[str]:
-    """Those that have examples, sorted."""
-    topics = sorted({row.topic for row in rows if row.topic and row.label == Label.EXAMPLE})
+    """Those that have examples or words, sorted."""
+    topics = sorted({row.topic for row in rows if row.topic and row.label in _STARTS})
     if len(topics) > MAX_TOPICS:
         raise InputError(
             f"The examples name {len(topics):,} topics, and the limit is {MAX_TOPICS}. "

@@ -5,6 +5,7 @@ The steps are those of `pulib classify`, so the result is the same.
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from warnings import warn
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +25,6 @@ from pulib.model.predictions import Predictions, Predictor
 from pulib.model.training import (
     Training,
     build_model,
-    naming_topics,
     refuse_empty,
     usable_vocabulary,
 )
@@ -56,8 +56,9 @@ class Outcome:
         rows = rows[np.unique(self.keys[rows], return_index=True)[1]]
         chances = predictions.probability[rows, 0] if model.topics[0].estimate else None
         ranks = priorities(predictions.scores[rows, 0], chances, self.keys[rows], order, seed)
-        rows = rows[np.argsort(ranks, kind="stable")[: candidates_for(size)]]
-        return rows[choose(predictions.counts[rows], model.scorer, size, order)]
+        first = np.argsort(ranks, kind="stable")[: candidates_for(size)]
+        chosen = choose(predictions.counts[rows[first]], ranks[first], model.scorer, size, order)
+        return rows[first[chosen]]
 
     def predictions_at(self, rows: np.ndarray) -> Predictions:
         whole = self.predictions
@@ -83,7 +84,7 @@ class MemoryTrainer:
         is_unlabeled = corpus.unlabeled(examples.keys)
         vocabulary, terms = _vocabulary(counted.take(is_unlabeled), labelled, max_terms)
         refuse_empty(terms, examples)
-        self._vocabulary, self._terms = usable_vocabulary(vocabulary, terms, examples, "auto")
+        self._vocabulary, self._terms = usable_vocabulary(vocabulary, terms, examples, "auto", warn)
         self._counts = counted.encode(self._vocabulary)
         self._keys = content_keys(self._counts)
         known = Block.labelled(labelled.encode(self._vocabulary), examples.labels)
@@ -108,8 +109,7 @@ class MemoryTrainer:
     def fit(self, answered: np.ndarray, labels: np.ndarray) -> Outcome:
         """With these rows answered `Label.YES` or `Label.NO`."""
         worded = np.diff(self._corpus.counted.counts.indptr)[answered] > 0
-        with naming_topics(self._examples.topics):
-            fit = self._learner.fit(self._block(answered[worded], labels[worded]))
+        fit = self._learner.fit(self._block(answered[worded], labels[worded]))
         model = build_model("auto", fit, self._examples, self._spec, self._vocabulary, {})
         (topic,), digests = model.topics, self._corpus.digests[answered]
         known = topic.known.answered(digests[labels > 0], digests[labels < 0])

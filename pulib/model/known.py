@@ -27,9 +27,10 @@ class Known:
     @staticmethod
     def of(examples: Examples, topic: int) -> "Known":
         digests, labels = examples.documents.counted.digests, examples.labels[:, topic]
-        kinds = (Label.EXAMPLE, Label.NEGATIVE, Label.YES, Label.NO)
-        keys = (examples.keys_of(topic, kind) for kind in kinds[:2])
-        return Known(*(digests[labels == kind] for kind in kinds), *keys)
+        given = (Label.EXAMPLE, Label.NEGATIVE)
+        kinds = (*given, (Label.YES, Label.PICKED), (Label.NO, Label.PICKED_NO))
+        keys = (examples.keys_of(topic, kind) for kind in given)
+        return Known(*(digests[np.isin(labels, kind)] for kind in kinds), *keys)
 
     @property
     def answers(self) -> int:

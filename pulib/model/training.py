@@ -1,17 +1,16 @@
 """From a method's fit to a model, and the checks before it is learned."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from pulib.errors import InputError
-from pulib.learn.auto.roles import FEWEST_EXAMPLES, TooFewExamplesError
+from pulib.errors import InputError, Warn
+from pulib.learn.auto.ranking import FEWEST_EXAMPLES
 from pulib.learn.block import Block, Label
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.fit import Fit
+from pulib.learn.methods import PAPER_METHODS
 from pulib.learn.terms import FEWEST_DOCUMENTS, usable_terms
 from pulib.model.drift import Profile
 from pulib.model.examples import Examples
@@ -40,20 +39,34 @@ class Training:
 
 
 def usable_vocabulary(
-    vocabulary: pa.StringArray, terms: TermStatistics, examples: Examples, method: str
+    vocabulary: pa.StringArray, terms: TermStatistics, examples: Examples, method: str, warn: Warn
 ) -> tuple[pa.StringArray, TermStatistics]:
     labelled = Block.labelled(examples.documents.counted.encode(vocabulary), examples.labels)
+    _check_against_corpus(labelled, terms, examples, warn)
     usable = usable_terms(labelled, terms, method)
     return vocabulary.take(usable), terms.take(usable)
 
 
-@contextmanager
-def naming_topics(topics: list[str]) -> Iterator[None]:
-    """A method knows its topics only by number."""
-    try:
-        yield
-    except TooFewExamplesError as error:
-        raise InputError(f"{topics[error.args[0]]}: {error}") from None
+def _check_against_corpus(
+    labelled: Block, terms: TermStatistics, examples: Examples, warn: Warn
+) -> None:
+    """Is there anything in the corpus for the examples and the words to lead to?"""
+    held = np.bincount(labelled.counts.indices, minlength=len(terms.document_frequency))
+    in_corpus = terms.document_frequency > held
+    shared = (labelled.counts > 0) @ in_corpus.astype(int)
+    is_word = (labelled.labels == Label.HINT).any(axis=1)
+    absent = is_word & (shared < np.diff(labelled.counts.indptr))
+    words = ", ".join(examples.documents.rows["id"].filter(absent).to_pylist())
+    for topic, leads in zip(examples.topics, (shared * ~absent) @ labelled.positive, strict=True):
+        if not leads and words:
+            raise InputError(f"No document holds {words}. Try other words.")
+        if not leads:
+            raise InputError(
+                f"The examples of {topic!r} share no word with the corpus. Check their language "
+                "and their text column. A plain list of ids goes to --positive-ids."
+            )
+    if words:
+        warn(f"No document holds {words}.")
 
 
 def build_model(
@@ -87,11 +100,12 @@ def refuse_empty(terms: TermStatistics, examples: Examples) -> None:
         )
 
 
-def refuse_too_few(examples: Examples) -> None:
+def refuse_too_few(examples: Examples, method: str) -> None:
+    """`auto` can rank from one example, or from words alone."""
     counts = np.count_nonzero(examples.labels > 0, axis=0)
-    if counts.min() < FEWEST_EXAMPLES:
+    if counts.min() < (fewest := FEWEST_EXAMPLES if method in PAPER_METHODS else 1):
         raise InputError(
             f"The topic {examples.topics[counts.argmin()]!r} has {counts.min()} distinct examples. "
-            f"Give at least {FEWEST_EXAMPLES}, and 30 if you can. "
+            f"Give at least {fewest}, and 30 if you can. "
             "A plain list of ids goes to --positive-ids."
         )

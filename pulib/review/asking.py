@@ -67,5 +67,5 @@ class Asking:
             return []
         # With no estimate the candidates are ranked, not drawn, so the first are the ones to ask.
         order = self.order if self.topic.estimate else "best"
-        chosen = choose(candidates.counts[rows], scorer, self.size, order)
+        chosen = choose(candidates.counts[rows], candidates.ranks[rows], scorer, self.size, order)
         return candidates.texts[rows[chosen]].tolist()

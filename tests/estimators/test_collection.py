@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from sklearn.metrics import f1_score
 
 from pulib import Collection
 from pulib.errors import InputError
@@ -123,6 +124,39 @@ def test_columns_may_be_several_unnamed_missing_or_clashing():
     assert set(results.id[results.example]) == set(np.flatnonzero(TRUTH)[:30])
 
 
+def test_from_a_word_the_count_is_unknown_until_answers_support_it(documents):
+    in_topic, elsewhere = ((COUNTS[rows] > 0).mean(axis=0) for rows in (KINDS == 0, KINDS > 0))
+    word = f"w{np.argmax(in_topic - 3 * elsewhere):04d}"
+    search = documents.search(words=word)
+    assert search.next(10).text.str.contains(word).all()
+    results = answered(search, 10).results()
+    assert math.isnan(search.count.estimate)
+    assert search.count[1:] == (results.answer.sum(), results.answer.sum() + 1190)
+    assert results.probability.isna().all()
+    assert (results.positive == results.answer.fillna(False)).all()
+    for _ in range(3):
+        answered(search, 25)
+    assert search.count.low <= TRUTH.sum() <= search.count.high < 2 * search.count.low
+    assert f1_score(TRUTH, search.results().set_index("id").positive[TRUTH.index]) > 0.8
+
+
+def test_words_still_lead_while_the_answers_are_no():
+    marked = FRAME.text.mask(FRAME.index % 10 == 0, FRAME.text + " zebra")
+    search = Collection(FRAME.assign(text=marked)).search(words=["zebra"])
+    for _ in range(3):
+        asked = search.next(25)
+        assert asked.text.str.endswith("zebra").all()
+        search.answer(dict.fromkeys(asked.id, False))
+
+
+def test_a_word_that_mecab_would_cut_stays_whole():
+    texts = FRAME.text.mask(TRUTH.to_numpy(), FRAME.text + " 婚活を始める")
+    search = Collection(FRAME.assign(text=texts)).search(words=["婚活"])
+    terms = answered(search, 5).results().query("positive").terms.explode()
+    assert "婚活" in set(terms)
+    assert not {"婚", "活"} & set(terms)
+
+
 def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
     with pytest.warns(UserWarning, match="cannot be told"):
         search = documents.search(FRAME.id[:30])
@@ -135,7 +169,10 @@ def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
 @pytest.mark.parametrize(
     ("act", "message"),
     [
-        (lambda c: c.search(), "no examples"),
+        (lambda c: c.search(), "nothing to search from"),
+        (lambda c: c.search(words=["zebra"]), "No document holds zebra"),
+        (lambda c: c.search(words=[" "]), "A word is empty"),
+        (lambda c: c.search(texts=["d1 d2 d3"]), "share no word"),
         (lambda c: c.search(EXAMPLES[0]), "a list of ids"),
         (lambda c: c.search([*EXAMPLES, "d-1"]), "no id 'd-1'"),
         (lambda c: c.search(EXAMPLES, negatives=EXAMPLES[:1]), "both as positive and as negative"),

@@ -1,26 +1,41 @@
-"""How likely the examples are to be a fair draw of their topic, going by their words."""
+"""Examples that were found by searching for a word, and so show only a part of their topic."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from pulib.learn.auto.roles import Roles
 from pulib.learn.corpus import TermStatistics
 
 _FAIR, _FAIR_WITH_KEYWORD = 0.8, 0.12
 _IN_EXAMPLES, _IN_CORPUS = 0.96, 0.2
 _ENOUGH_EXAMPLES = 10  # Fewer often share a word by chance.
-
-
-def fairness(examples: csr_array, terms: TermStatistics) -> float:
-    found_by_search = examples.shape[0] >= _ENOUGH_EXAMPLES and len(keywords(examples, terms))
-    return _FAIR_WITH_KEYWORD if found_by_search else _FAIR
+_STRIPPED = 0.3  # A share of the examples.
+_ENOUGH_YES = 30  # By then the answers show how much the keyword counts.
 
 
 def keywords(examples: csr_array, terms: TermStatistics) -> np.ndarray:
     """The terms that nearly every example holds and only a part of the corpus, the rarest first."""
-    held = np.bincount(examples.indices, minlength=examples.shape[1])
-    others = terms.document_frequency - held
-    share = others / max(terms.documents - examples.shape[0], 1)
-    found = np.flatnonzero(
-        (held >= _IN_EXAMPLES * examples.shape[0]) & (others > 0) & (share < _IN_CORPUS)
-    )
+    size, held = examples.shape[0], np.bincount(examples.indices, minlength=examples.shape[1])
+    share = (terms.document_frequency - held) / max(terms.documents - size, 1)
+    shared = (held >= _IN_EXAMPLES * size) & (size >= _ENOUGH_EXAMPLES)
+    found = np.flatnonzero(shared & (share > 0) & (share < _IN_CORPUS))
     return found[np.argsort(share[found], kind="stable")]
+
+
+def fairness(found: np.ndarray) -> float:
+    """The prior chance that examples with these keywords are a fair draw of their topic."""
+    return _FAIR_WITH_KEYWORD if len(found) else _FAIR
+
+
+def stripped(counts: csr_array, roles: Roles, found: np.ndarray) -> tuple[np.ndarray, csr_array]:
+    """Some examples' rows, and their counts without the keywords.
+
+    Trained on these, a model cannot rest on the keyword, and finds like documents that lack it.
+    """
+    rows = np.flatnonzero(roles.examples)
+    share = _STRIPPED * max(1 - roles.yes.sum() / _ENOUGH_YES, 0) if len(found) else 0
+    rows = rows[: round(share * len(rows))]
+    without = counts[rows]
+    without.data *= ~np.isin(without.indices, found)
+    without.eliminate_zeros()
+    return rows, without

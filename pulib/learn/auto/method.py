@@ -71,10 +71,10 @@ class AutoLearner:
 
         def learn(topic: int) -> TopicModel:
             roles = Roles.of(pool, prepared.groups, topic)
-            learner = TopicLearner(pool, roles, self._corpus.terms, self._seed)
-            return learner.learn(prepared.space, prepared.features)
+            learner = TopicLearner(pool.block, prepared.features, roles, terms, self._seed)
+            return learner.learn(prepared.space)
 
-        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        terms, threads = self._corpus.terms, min(os.cpu_count() or 1, _MOST_THREADS)
         with threadpool_limits(1), ThreadPoolExecutor(threads) as executor:
             return list(executor.map(learn, range(self._corpus.topics)))
 

@@ -22,8 +22,8 @@ _DOCUMENTS = 40_000
 _NONZEROS = 3_000_000
 _LABELS_OF_A_KIND = 2_500  # For one topic.
 _LABELS_OF_A_KIND_IN_ALL = 10_000
-# Where copies disagree, the last wins.
-_KINDS = (Label.YES, Label.NO, Label.EXAMPLE, Label.NEGATIVE)
+# Where copies disagree, the last wins: a known negative, or else an example.
+_KINDS = sorted(filter(None, Label), key=lambda label: (-abs(label), -label))
 _SURE_RANK = 5  # A draw tells little of the scores above its fifth best.
 _BEYOND = 10  # There, the logarithm of rank is taken to fall by this for each unit of score.
 

@@ -30,9 +30,9 @@ _LOG_SLOPE = (0.62, 0.3)
 _LOG_BEND = (0, 0.15)  # The slope below the midpoint, against that above it.
 _PURITY_LOGIT = (2.6, 2.0)
 _REACH = (-1.8, 1.6)  # The depth past the midpoint at which biased examples give out.
+_LOG_REACH_SLOPE = (0.55, 0.4)  # How sharply they do.
 _MIDPOINT_SCORE = {"fair": (-0.12, 0.32), "biased": (-0.35, 0.35)}
 
-_REACH_SLOPE = 1.5
 _STRAYS = 0.01  # The rate of examples among the documents that are off the topic.
 _MOST_EXAMPLES = 100  # More would only show that the curve is not exact.
 # An answer may be a slip, or was asked about when an earlier model ranked it quite differently.
@@ -136,17 +136,19 @@ class _Shapes(NamedTuple):
 
 @cache
 def _shapes() -> _Shapes:
-    priors = (_LOG_SLOPE, _LOG_BEND, _PURITY_LOGIT, _REACH)
-    log_slope, log_bend, purity_logit, reach = (
+    priors = (_LOG_SLOPE, _LOG_BEND, _PURITY_LOGIT, _REACH, _LOG_REACH_SLOPE)
+    log_slope, log_bend, purity_logit, reach, log_sharpness = (
         mean + deviation * normal
-        for (mean, deviation), normal in zip(priors, _normals(_SHAPES, 4), strict=True)
+        for (mean, deviation), normal in zip(priors, _normals(_SHAPES, len(priors)), strict=True)
     )
     is_fair = np.arange(_SHAPES) < _SHAPES // 2
     reach[is_fair] = np.inf
     depth = _STEP * np.arange(-_MOST_BINS, _MOST_BINS + 1)
     falling = expit(-depth * np.exp(log_slope + log_bend * (depth > 0)))
-    strays = _STRAYS * expit(np.minimum(reach, 0) - 1 - depth) * expit(_REACH_SLOPE * reach)
-    rate = falling * expit(_REACH_SLOPE * (reach - depth)) + strays
+    strays = (
+        _STRAYS * expit(np.minimum(reach, 0) - 1 - depth) * expit(np.exp(log_sharpness) * reach)
+    )
+    rate = falling * expit(np.exp(log_sharpness) * (reach - depth)) + strays
     chance = expit(purity_logit) * falling
     yes = _FALSE_YES + (1 - _FALSE_YES - _FALSE_NO) * chance
     return _Shapes(is_fair, chance, rate, np.log(rate), np.log(yes), np.log1p(-yes))
@@ -154,5 +156,5 @@ def _shapes() -> _Shapes:
 
 def _normals(size: int, dimensions: int) -> np.ndarray:
     """Columns of normal variates that are more evenly spread than random ones (Kronecker's)."""
-    steps = np.sqrt([2, 3, 7, 11][:dimensions])
+    steps = np.sqrt([2, 3, 7, 11, 13][:dimensions])
     return ndtri((steps[:, None] * np.arange(1, size + 1)) % 1)[:, :, None]

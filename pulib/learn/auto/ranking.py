@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from pulib.learn.auto.hints import Hints
 from pulib.learn.auto.ridge import Ridges, fit_ridges
 from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.space import Features
 
+FEWEST_EXAMPLES = 5
 _FOLDS = 12
 _FIRST_STEPS, _LATER_STEPS = 7, 10
 _LABEL_WEIGHT = 16  # Divided by the square root of the number of examples.
@@ -25,11 +27,16 @@ _MOST_STRETCH = 10
 
 
 class Ranker:
-    def __init__(self, roles: Roles, shuffle: np.ndarray) -> None:
+    def __init__(self, roles: Roles, hints: Hints | None, shuffle: np.ndarray) -> None:
         """`shuffle` is a random number for each document."""
-        self._roles = roles
-        self._size = max(roles.examples.sum(), min(roles.positives.sum(), _USUAL_EXAMPLES))
+        self._roles, self._hints = roles, hints
+        self._pulls = hints.pulls if hints else np.zeros(len(shuffle))
+        size = max(roles.examples.sum(), min(roles.positives.sum(), _USUAL_EXAMPLES))
+        self._size = max(size, self._pulls.sum(), 1)
         self._held_out = _folds(roles, shuffle)[:, None] == np.arange(_FOLDS)
+        # A fold could not do without one of so few. Nothing is estimated from them either.
+        is_scarce = roles.positives.sum() < FEWEST_EXAMPLES
+        self._trains = ~self._held_out | (is_scarce & (roles.positives > 0))[:, None]
 
     def first_round(self, features: Features, share: float = 0) -> Ridges:
         """All unlabeled documents are negatives, though `share` of them are thought positive."""
@@ -86,17 +93,18 @@ class Ranker:
         roles, size = self._roles, self._size
         examples = roles.examples / (1 + _EXAMPLE_FADE * roles.yes.sum() / size)
         unlabeled = roles.unlabeled * size / max(roles.unlabeled.sum(), 1)
-        pros = (examples + roles.yes)[:, None] + recruits
+        pros = (examples + roles.yes + self._pulls)[:, None] + recruits
         cons = (roles.negatives + roles.no)[:, None] + unlabeled[:, None] * opposition
         gain = (1 + (roles.yes.sum() + roles.no.sum()) / 100) ** _ANSWER_GAIN
-        weight = gain * label_weight(size) * ~self._held_out
-        return self._stretched(fit_ridges(features, weight * pros, weight * cons, steps))
+        weight = gain * label_weight(size) * self._trains
+        ridges = fit_ridges(features, weight * pros, weight * cons, steps)
+        return self._stretched(self._hints.boost(ridges) if self._hints else ridges)
 
     def _stretched(self, ridges: Ridges) -> Ridges:
         """A faint topic's scores huddle together. Spread them to the scale of the priors."""
         roles, scores = self._roles, self.held_out(ridges)
         bulk = np.average(scores, weights=roles.unlabeled + 1e-9)
-        gap = np.average(scores, weights=roles.positives) - bulk
+        gap = np.average(scores, weights=roles.positives + self._pulls + 1e-9) - bulk
         factor = np.float32(np.clip(_LEAST_GAP / max(gap, 1e-6), 1, _MOST_STRETCH))
         shift = np.float32(bulk * (1 - factor))
         weights, intercepts = factor * ridges.weights, factor * ridges.intercepts + shift

@@ -4,21 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pulib.errors import InputError
 from pulib.learn.auto.pool import Pool
 from pulib.learn.block import Label
-
-FEWEST_EXAMPLES = 5
-
-
-class TooFewExamplesError(InputError):
-    """Its arguments are the topic's number, and how many examples it has."""
-
-    def __str__(self) -> str:
-        return (
-            f"Too few distinct examples: {self.args[1]}, not counting copies and near-copies. "
-            f"Give at least {FEWEST_EXAMPLES}, and 30 if you can."
-        )
 
 
 @dataclass(frozen=True)
@@ -31,6 +18,8 @@ class Roles:
     no: np.ndarray
     unlabeled: np.ndarray
     unread: np.ndarray  # The rows of the corpus that it stands for, if it has no label.
+    hints: np.ndarray  # Is it a word that the user gave?
+    asked: np.ndarray  # Was it answered because of its score?
     groups: np.ndarray  # Near-copies have the same number.
 
     @staticmethod
@@ -44,11 +33,17 @@ class Roles:
 
         # A near-copy of a labelled document must not train against it.
         unlabeled = shared(_group_sums(groups, ~blank) == 0) / pool.inclusion
-        kinds = (Label.EXAMPLE, Label.NEGATIVE, Label.YES, Label.NO)
-        examples, negatives, yes, no = (shared(labels == kind) for kind in kinds)
-        if (distinct := round(examples.sum() + yes.sum())) < FEWEST_EXAMPLES:
-            raise TooFewExamplesError(topic, distinct)
-        return Roles(examples, negatives, yes, no, unlabeled, blank * pool.stands_for, groups)
+        return Roles(
+            examples=shared(labels == Label.EXAMPLE),
+            negatives=shared(labels == Label.NEGATIVE),
+            yes=shared(np.isin(labels, [Label.YES, Label.PICKED])),
+            no=shared(np.isin(labels, [Label.NO, Label.PICKED_NO])),
+            unlabeled=unlabeled,
+            unread=blank * pool.stands_for,
+            hints=labels == Label.HINT,
+            asked=np.isin(labels, [Label.YES, Label.NO]),
+            groups=groups,
+        )
 
     @property
     def positives(self) -> np.ndarray:

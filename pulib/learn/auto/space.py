@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.weighting import inverse_document_frequency, weigh
@@ -26,6 +26,13 @@ class Features:
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
         split = self.terms.shape[1]
         return self.terms @ weights[:split] + self.themes @ weights[split:]
+
+    def with_rows(self, rows: np.ndarray, others: "Features") -> "Features":
+        """With `others` in place of these rows."""
+        places = np.arange(len(self.themes))
+        places[rows] = len(places) + np.arange(len(rows))
+        terms = vstack([self.terms, others.terms], format="csr")
+        return Features(terms[places], np.vstack([self.themes, others.themes])[places])
 
     def weighted_sums(self, amounts: np.ndarray) -> np.ndarray:
         """The transpose times `amounts`."""

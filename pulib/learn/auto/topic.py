@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pulib.learn.auto import short
-from pulib.learn.auto.bias import fairness
+from pulib.learn.auto.bias import fairness, keywords, stripped
 from pulib.learn.auto.gate import refusal
-from pulib.learn.auto.pool import Pool
+from pulib.learn.auto.hints import Hints
 from pulib.learn.auto.posterior import Evidence, plausible_curves
-from pulib.learn.auto.ranking import Ranker
+from pulib.learn.auto.ranking import FEWEST_EXAMPLES, Ranker
 from pulib.learn.auto.ridge import Ridges
 from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.space import Features, Space
 from pulib.learn.auto.threshold import best_threshold, seems_absent
+from pulib.learn.block import Block
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.estimate import Estimate, ScoreCounts
 from pulib.learn.fit import TopicFit
@@ -24,6 +25,8 @@ _THINNED_ROUNDS = 3
 # How far to believe a round's chances, by the mean chance that it gives the held-out examples.
 _CLARITY, _BELIEF = (0.42, 0.65), (0.25, 0.97)
 _ADVISED_EXAMPLES = 20
+_FEWEST_ANSWERS = 20
+_UNKNOWN = TopicFit(np.inf)  # It ranks, but flags nothing and has no estimate.
 _NONE_FOUND = "No documents like the examples were found. The corpus may hold none of this topic."
 
 
@@ -36,25 +39,38 @@ class TopicModel:
 
 
 class TopicLearner:
-    def __init__(self, pool: Pool, roles: Roles, terms: TermStatistics, seed: int) -> None:
-        self._counts, self._roles, self._seed = pool.block.counts, roles, seed
-        self._ranker = Ranker(roles, uniform(pool.block.keys, seed + 1))
-        self._fair = fairness(self._counts[roles.examples > 0], terms)
+    def __init__(
+        self, block: Block, features: Features, roles: Roles, terms: TermStatistics, seed: int
+    ) -> None:
+        self._counts, self._features, self._roles, self._seed = block.counts, features, roles, seed
+        self._ranker = Ranker(roles, Hints.of(features, roles), uniform(block.keys, seed + 1))
+        self._keywords = keywords(self._counts[roles.examples > 0], terms)
+        self._fair = fairness(self._keywords)
         self._is_short = short.are_short(self._counts, roles)
 
-    def learn(self, space: Space, features: Features) -> TopicModel:
-        seen, roles = features, self._roles
-        if self._is_short:
-            seen = space.features(short.thinned(self._counts, roles, self._seed))
+    def learn(self, space: Space) -> TopicModel:
+        roles, seen = self._roles, self._training_features(space)
+        if not _supports_an_estimate(roles):
+            return self._model(self._ranker.first_round(self._features), _UNKNOWN)
         first = self._first_round(seen)
         # The gate goes by the first round, as later ones sharpen even a chance pattern.
         if reason := refusal(self._ranker.held_out(first), seen.themes, roles, self._seed):
-            return self._model(first, TopicFit(np.inf, refusal=reason))
+            is_final = roles.examples.sum() >= FEWEST_EXAMPLES
+            return self._model(first, TopicFit(np.inf, refusal=reason) if is_final else _UNKNOWN)
+        refine = self._refine_from_short_examples if self._is_short else self._refine
+        last = refine(seen, first)
+        fit = self._conclude(self._ranker.held_out(last))
+        if seen is not self._features:
+            last = replace(last, scores=self._features @ last.weights + last.intercepts)
+        return self._model(last, fit)
+
+    def _training_features(self, space: Space) -> Features:
         if self._is_short:
-            last = self._refine_from_short_examples(seen, features, first)
-        else:
-            last = self._refine(features, first)
-        return self._model(last, self._conclude(self._ranker.held_out(last)))
+            return space.features(short.thinned(self._counts, self._roles, self._seed))
+        rows, counts = stripped(self._counts, self._roles, self._keywords)
+        return (
+            self._features.with_rows(rows, space.features(counts)) if len(rows) else self._features
+        )
 
     def _first_round(self, features: Features) -> Ridges:
         """Run again, with lighter negatives, if the topic turns out to be large."""
@@ -64,15 +80,15 @@ class TopicLearner:
 
     def _refine(self, features: Features, first: Ridges) -> Ridges:
         chances, roles = self._chances(first), self._roles
-        if not (roles.yes.any() or roles.no.any()):
+        if roles.examples.any() and not roles.asked.any():
             # If the examples themselves are in doubt, the best finds may be mere look-alikes.
             chances /= max(chances.max(), 1e-9)
             chances *= np.interp(np.average(chances, weights=roles.examples), _CLARITY, _BELIEF)
         return self._ranker.next_round(features, first.scores, chances)
 
-    def _refine_from_short_examples(self, thin: Features, whole: Features, first: Ridges) -> Ridges:
+    def _refine_from_short_examples(self, thin: Features, first: Ridges) -> Ridges:
         """Gather recruits among documents of the examples' length, then train on them whole."""
-        ridges = first
+        ridges, whole = first, self._features
         for seen in [thin] * _THINNED_ROUNDS + [whole]:
             ridges = self._ranker.next_round(seen, whole @ ridges.weights, self._chances(ridges))
         return ridges
@@ -85,11 +101,12 @@ class TopicLearner:
 
     def _evidence(self, scores: np.ndarray) -> Evidence:
         roles = self._roles
-        return Evidence.of(scores, roles.unread, roles.examples, roles.yes, roles.no)
+        yes, no = roles.yes * roles.asked, roles.no * roles.asked
+        return Evidence.of(scores, roles.unread, roles.examples, yes, no)
 
     def _conclude(self, scores: np.ndarray) -> TopicFit:
         roles, evidence = self._roles, self._evidence(scores)
-        warnings = _advice(round(roles.positives.sum()))
+        warnings = () if roles.asked.any() else _advice(round(roles.positives.sum()))
         if self._is_short:  # Their scores say nothing of whole documents'.
             evidence = replace(evidence, examples=np.zeros_like(evidence.examples))
             warnings = (short.WARNING, *warnings)
@@ -110,6 +127,13 @@ class TopicLearner:
     def _model(self, ridges: Ridges, fit: TopicFit) -> TopicModel:
         weights, intercept = ridges.weights.mean(axis=1), ridges.intercepts.mean()
         return TopicModel(weights, intercept, self._ranker.held_out(ridges), fit)
+
+
+def _supports_an_estimate(roles: Roles) -> bool:
+    """Enough examples do. With fewer it takes answers, and enough of them must be yes."""
+    if round(roles.examples.sum()) >= FEWEST_EXAMPLES:
+        return True
+    return roles.positives.sum() >= FEWEST_EXAMPLES and roles.asked.sum() >= _FEWEST_ANSWERS
 
 
 def _advice(examples: int) -> tuple[str, ...]:

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, hstack, vstack
 from sklearn.metrics import f1_score, roc_auc_score
 
-from pulib.errors import InputError
 from pulib.learn.auto import AutoLearner, pool
 from pulib.learn.block import Block, Label
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.estimate import ScoreCounts
+from pulib.learn.fit import TopicFit
 from tests.corpora import in_blocks, label_first, topical_counts
 
 COUNTS, TRUTH = topical_counts(documents=1500, topics=8, terms=1000, length=60)
@@ -185,9 +185,31 @@ def test_yes_answers_widen_a_topic(fit):
     assert flags(auto(MemoryCorpus.of(COUNTS, LABELS), answers))[TRUTH == 1].mean() > 0.5
 
 
-def test_four_distinct_examples_are_too_few():
-    with pytest.raises(InputError, match="Too few distinct examples: 4"):
-        with_examples(COUNTS[np.flatnonzero(LABELS)[[0, 1, 2, 3, 3, 3]]])
+@pytest.mark.parametrize("seed", range(3))
+def test_examples_found_by_a_keyword_find_the_documents_that_lack_it(seed):
+    has_word = (TRUTH == 0) & (np.random.default_rng(seed).random(len(TRUTH)) < 0.3)
+    counts = hstack([thin(COUNTS, 0.5), csr_array(3 * has_word[:, None])], format="csr")
+    labels = label_first(has_word, [True], 30)
+    fit = learn(counts, labels)
+    assert flags(fit, counts)[(TRUTH == 0) & ~has_word].mean() > 0.5
+    _, low, high = count(fit, counts[labels[:, 0] == 0])
+    assert low < HIDDEN < high
+
+
+@pytest.mark.parametrize("rows", [[0], [0, 1, 2, 3, 3, 3]])
+def test_under_five_distinct_examples_rank_but_estimate_nothing(rows):
+    fit = with_examples(COUNTS[np.flatnonzero(LABELS)[rows]])
+    assert fit.topics == [TopicFit(np.inf)]
+    assert roc_auc_score(TRUTH == 0, fit.scorer.score(COUNTS)) > 0.9
+
+
+def test_documents_that_were_sought_out_train_but_do_not_measure():
+    corpus, low = MemoryCorpus.of(COUNTS, LABELS), COUNTS[TRUTH > 0][:20]
+    asked, picked = (
+        auto(corpus, Block.labelled(low, np.full((20, 1), yes)))
+        for yes in (Label.YES, Label.PICKED)
+    )
+    assert count(picked).estimate < 0.8 * count(asked).estimate
 
 
 @pytest.mark.filterwarnings("error")

@@ -41,6 +41,12 @@ def test_from_fair_examples_the_count_is_near_the_truth(positives, negatives):
     assert low < positives < high
 
 
+def test_the_interval_allows_for_examples_from_the_top_of_the_topic_only():
+    worlds = [World(1000, 20_000, seed) for seed in range(10)]
+    counts = [count(world.evidence(np.sort(world.topical(120))[-30:])) for world in worlds]
+    assert sum(low < 1000 < high for _, low, high in counts) >= 8
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_answers_show_that_the_top_is_impure_and_narrow_the_interval(seed):
     world = World(2000, 20_000, seed)
