@@ -240,7 +240,7 @@ def test_bad_input_is_exit_2_and_leaves_nothing(pulib, few, tmp_path, change, me
     ("content", "message"),
     [
         ("text\n", "no examples"),
-        ("text\n" + "a b\nA  B\nc\nd\ne\n", "has 4 distinct examples"),
+        ("text\n" + "a b\nA  B\nc\nd\ne\n", "share no word with the corpus"),
         ("id,body\n" + "".join(f"{i},w0001\n" for i in range(9)), "no column 'text'"),
     ],
 )

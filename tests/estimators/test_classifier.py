@@ -21,7 +21,6 @@ TRUTH = TOPICS == 0
 AUTO_FAILURES = {
     "check_classifiers_train": "predict aims at the best F1, so it does not cut at probability 0.5",
     "check_decision_proba_consistency": "the check passes negative counts, despite the tag",
-    "check_fit2d_1feature": "the check's data has fewer than five examples",
 }
 
 
