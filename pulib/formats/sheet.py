@@ -18,7 +18,7 @@ MOST_CHARACTERS = 32_000  # Excel's cells hold 32,767 UTF-16 units.
 
 _KEY = "pulib_key"
 _WIDTHS = {"answer": 10, "topic": 14, "text": 110, "id": 22, "purpose": 10, _KEY: 14}
-_KEY_FORM = re.compile(r"(search|teach)-[0-9a-f]{16}|audit-[0-9a-f]{16}(-[0-9a-f]+){6}")
+_KEY_FORM = re.compile(r"(search|teach|picked)-[0-9a-f]{16}|audit-[0-9a-f]{16}(-[0-9a-f]+){6}")
 _ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _LIKE_A_FORMULA = re.compile(r"['\t\n]|\s*[-=+@－＝＋＠]")
 _PLAIN_NUMBER = re.compile("0|[1-9][0-9]{0,10}")
@@ -46,15 +46,20 @@ class SheetRow:
     topic: str
     text: str  # A spreadsheet may hold only its start.
     id: str
-    purpose: str  # search, teach or audit.
+    purpose: str  # search, teach, audit, or picked: looked up by a word on the review page.
     digest: int  # Of the whole text.
     stratum: Stratum | None = None
     answer: bool | None = None
+    unsure: bool = False  # Read, and left without an answer.
+
+    def named_cells(self) -> dict[str, str]:
+        return dict(zip(_WIDTHS, self.cells(), strict=True))
 
     def cells(self) -> list[str]:
         numbers = [f"{self.digest % 2**64:016x}", *(f"{each:x}" for each in self.stratum or ())]
         key = "-".join([self.purpose, *numbers])
-        return [_fit(each) for each in ("", self.topic, self.text, self.id, self.purpose, key)]
+        typed = "?" * self.unsure if self.answer is None else "ny"[self.answer]
+        return [_fit(each) for each in (typed, self.topic, self.text, self.id, self.purpose, key)]
 
 
 def write_sheet(path: Path, suffix: str, rows: Sequence[SheetRow]) -> None:
@@ -100,7 +105,8 @@ def _parse(name: str, typed: str, topic: str, text: str, id_: str, key: str) -> 
     purpose, digest, *numbers = key.split("-")
     stratum = Stratum(*(int(each, 16) for each in numbers)) if numbers else None
     signed = int.from_bytes(bytes.fromhex(digest), signed=True)
-    return SheetRow(topic.strip(), text, id_.strip(), purpose, signed, stratum, answer)
+    unsure = answer is None and bool(typed.strip())
+    return SheetRow(topic.strip(), text, id_.strip(), purpose, signed, stratum, answer, unsure)
 
 
 def _fit(text: str) -> str:

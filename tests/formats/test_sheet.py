@@ -106,3 +106,11 @@ def test_a_damaged_sheet_is_still_a_sheet_and_is_refused(tmp_path, change, messa
 def test_a_table_of_questions_and_answers_is_no_sheet(tmp_path):
     (path := tmp_path / "faq.csv").write_text("answer,topic,text,id\nyes,a,why,1\n")
     assert not is_sheet(path)
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".csv"])
+def test_answers_that_pulib_wrote_are_read_back(tmp_path, suffix):
+    states = [(True, False), (False, False), (None, True), (None, False)]
+    rows = [SheetRow("t", "a", "b", "picked", n, None, *state) for n, state in enumerate(states)]
+    write_sheet(tmp_path / f"sheet{suffix}", suffix, rows)
+    assert read_sheet(tmp_path / f"sheet{suffix}", "sheet", FileOptions()) == rows
