@@ -86,6 +86,9 @@ def _program() -> click.Group:
         group, _, name = path.rpartition(" ")
         options = [_option(*field) for field in settings.model_fields.items()]
         options.sort(key=lambda option: "[required]" not in (option.help or ""))
+        if path == "classify":
+            text = "An earlier run. Its options hold unless given again, and its sheets are kept."
+            options.append(click.Option(["--from"], metavar="OUT", help=text))
         options.append(
             click.Option(
                 ["--config"],
@@ -130,8 +133,14 @@ def _run(path: str, settings: type[Settings], /, config: str | None, **options: 
         for name, value in options.items()
         if source(name) is ParameterSource.COMMANDLINE
     }
-    parsed = settings.parse((_read_config(config) if config else {}) | given)
-    _load(path, getattr(parsed, "verbose", False))(parsed)
+    values = (_read_config(config) if config else {}) | given
+    if path == "classify" and "from" in values:
+        earlier, command = str(values.pop("from")), _load(path, bool(values.get("verbose")))
+        with resolve_name("pulib.review.earlier:continued")(earlier, values) as parsed:
+            command(parsed)
+    else:
+        parsed = settings.parse(values)
+        _load(path, getattr(parsed, "verbose", False))(parsed)
 
 
 def _load(path: str, verbose: bool) -> Callable[[Settings], Any]:

@@ -1,6 +1,5 @@
 """The review sheet: documents that a person answers in a spreadsheet, and pulib reads back."""
 
-import csv
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -12,22 +11,11 @@ from pulib.errors import InputError
 from pulib.formats.answers import parse_sheet_answer
 from pulib.formats.file import FileOptions, format_of
 from pulib.formats.reader import TableReader
-
-SUFFIXES = (".xlsx", ".csv")
-MOST_CHARACTERS = 32_000  # Excel's cells hold 32,767 UTF-16 units.
+from pulib.formats.spreadsheet import fit, kept_headers, write_csv
 
 _KEY = "pulib_key"
 _WIDTHS = {"answer": 10, "topic": 14, "text": 110, "id": 22, "purpose": 10, _KEY: 14}
 _KEY_FORM = re.compile(r"(search|teach|picked)-[0-9a-f]{16}|audit-[0-9a-f]{16}(-[0-9a-f]+){6}")
-_ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_LIKE_A_FORMULA = re.compile(r"['\t\n]|\s*[-=+@－＝＋＠]")
-_PLAIN_NUMBER = re.compile("0|[1-9][0-9]{0,10}")
-# What Excel may take for a number, a date, a time or a truth value.
-_LIKE_A_VALUE = re.compile(
-    r"(?:[mtshr](?=\d+[./-]))?(?:[\d\We年月日時分秒令和平成昭]|[ap]m|true|false"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+){1,40}+",
-    re.IGNORECASE,
-)
 
 
 class Stratum(NamedTuple):
@@ -51,20 +39,23 @@ class SheetRow:
     stratum: Stratum | None = None
     answer: bool | None = None
     unsure: bool = False  # Read, and left without an answer.
+    kept: tuple[tuple[str, str], ...] = ()  # Names and values: for the reader, and not read back.
 
     def named_cells(self) -> dict[str, str]:
-        return dict(zip(_WIDTHS, self.cells(), strict=True))
+        kept = kept_headers([name for name, _ in self.kept], _WIDTHS)
+        return dict(zip([*_WIDTHS, *map(fit, kept)], self.cells(), strict=True))
 
     def cells(self) -> list[str]:
         numbers = [f"{self.digest % 2**64:016x}", *(f"{each:x}" for each in self.stratum or ())]
         key = "-".join([self.purpose, *numbers])
         typed = "?" * self.unsure if self.answer is None else "ny"[self.answer]
-        return [_fit(each) for each in (typed, self.topic, self.text, self.id, self.purpose, key)]
+        own = (typed, self.topic, self.text, self.id, self.purpose, key)
+        return [fit(each) for each in (*own, *(value for _, value in self.kept))]
 
 
 def write_sheet(path: Path, suffix: str, rows: Sequence[SheetRow]) -> None:
-    write = _write_workbook if suffix == ".xlsx" else _write_csv
-    write(path, [list(_WIDTHS), *(row.cells() for row in rows)])
+    write = _write_workbook if suffix == ".xlsx" else write_csv
+    write(path, [list(rows[0].named_cells() if rows else _WIDTHS), *(row.cells() for row in rows)])
 
 
 def is_sheet(path: Path) -> bool:
@@ -109,32 +100,6 @@ def _parse(name: str, typed: str, topic: str, text: str, id_: str, key: str) -> 
     return SheetRow(topic.strip(), text, id_.strip(), purpose, signed, stratum, answer, unsure)
 
 
-def _fit(text: str) -> str:
-    """As much of a text as a cell can hold."""
-    legal = _ILLEGAL.sub(" ", text.replace("\r\n", "\n"))
-    units = legal.encode("utf-16-le")
-    if len(units) <= 2 * MOST_CHARACTERS:
-        return legal
-    return units[: 2 * MOST_CHARACTERS].decode("utf-16-le", "ignore") + " …"
-
-
-def _write_csv(path: Path, table: list[list[str]]) -> None:
-    # Without the byte order mark, Excel would take the file for the system's own encoding.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(map(_as_text, row) for row in table)
-
-
-def _as_text(cell: str) -> str:
-    """CSV has no types, so only an apostrophe keeps a spreadsheet from interpreting a cell.
-
-    >>> print(*map(_as_text, ["=1+1", "007", "1e5", "MAR1", "42", "article-7"]))
-    '=1+1 '007 '1e5 'MAR1 42 article-7
-    """
-    is_value = _LIKE_A_VALUE.fullmatch(cell) or cell.isdigit()
-    at_risk = _LIKE_A_FORMULA.match(cell) or (is_value and not _PLAIN_NUMBER.fullmatch(cell))
-    return f"'{cell}" if at_risk else cell
-
-
 def _write_workbook(path: Path, table: list[list[str]]) -> None:
     from openpyxl import Workbook
 
@@ -154,9 +119,9 @@ def _dress(sheet: Any) -> None:
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    for (header, *cells), width in zip(sheet.columns, _WIDTHS.values(), strict=True):
+    for header, *cells in sheet.columns:
         header.font = Font(bold=True)
-        sheet.column_dimensions[header.column_letter].width = width
+        sheet.column_dimensions[header.column_letter].width = _WIDTHS.get(header.value, 22)
         for cell in cells:
             cell.alignment = Alignment(vertical="top", wrap_text=header.value == "text")
     for cell in sheet["A"]:

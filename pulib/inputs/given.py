@@ -53,7 +53,9 @@ class Inputs:
 
 
 def names_a_table(settings: Settings) -> bool:
-    """Of Spark's catalog."""
+    """Of Spark's catalog. An earlier run may name one too."""
+    if getattr(settings, "run", None):
+        return True
     paths = (path for _, value in settings if isinstance(value, tuple) for path in value)
     return any(str(path).startswith(TABLE) for path in paths)
 

@@ -1,7 +1,7 @@
 """Draw a review's rows from a corpus. Only some candidates and their texts reach the driver."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import functions as F
 
-from pulib.formats.sheet import MOST_CHARACTERS, SheetRow, Stratum
+from pulib.formats.sheet import SheetRow, Stratum
+from pulib.formats.spreadsheet import MOST_CHARACTERS
 from pulib.formats.values import id_text
 from pulib.learn.audit_plan import Draw, Pick, Plan, lowest_keys
 from pulib.learn.hashing import uniform
@@ -21,7 +22,7 @@ from pulib.spark.cells import checked_texts
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
-from pulib.text.kept import kept_name
+from pulib.text.kept import kept_name, kept_names
 from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import Tokenizer
 
@@ -32,14 +33,15 @@ class Text(NamedTuple):
     id: str
     start: str  # More than a sheet can show.
     digest: int
+    kept: tuple[tuple[str, str], ...]  # Each kept column's name and value.
 
     def row(self, topic: str, purpose: str, stratum: Stratum | None = None) -> SheetRow:
-        return SheetRow(topic, self.start, self.id, purpose, self.digest, stratum)
+        return SheetRow(topic, self.start, self.id, purpose, self.digest, stratum, kept=self.kept)
 
 
 def with_keys(rows: Partitions) -> Partitions:
     """Rows of `id` and `text`, with a hash of the text as their one kept column."""
-    return replace(rows, frame=rows.frame.withColumn(_KEY, F.xxhash64("text")))
+    return replace(rows, frame=rows.frame.select("id", "text", F.xxhash64("text").alias(_KEY)))
 
 
 def draw_questions(dataset: Dataset, model: Model, topics: list[Asking]) -> list[Candidates]:
@@ -85,11 +87,14 @@ def search(
     return (found[0], found[1].items.tolist()) if found else (0, [])
 
 
-def fetch(rows: Partitions, spec: TokenizerSpec, keys: Collection[int]) -> dict[int, Text]:
+def fetch(
+    rows: Partitions, spec: TokenizerSpec, keys: Collection[int], kept: Sequence[str] = ()
+) -> dict[int, Text]:
     """The readable text of each key, with the least of the ids that it has."""
 
     def texts(batches: Batches) -> Iterator[dict[int, Text]]:
-        return ({key: text} for batch in batches for key, text in _texts(batch, spec.tokenizer()))
+        for batch in batches:
+            yield from ({key: text} for key, text in _texts(batch, spec.tokenizer(), kept))
 
     def merge(left: dict[int, Text], right: dict[int, Text]) -> dict[int, Text]:
         left.update({key: min(text, left.get(key, text)) for key, text in right.items()})
@@ -97,13 +102,18 @@ def fetch(rows: Partitions, spec: TokenizerSpec, keys: Collection[int]) -> dict[
 
     if not keys:
         return {}
-    wanted = rows.frame.where(f"{_KEY} in ({', '.join(f'{key:d}L' for key in keys)})")
+    cells = [F.col(name).cast("string") for name in kept_names(len(kept))]
+    frame = rows.frame.select("id", "text", F.xxhash64("text").alias("key"), *cells)
+    wanted = frame.where(f"key in ({', '.join(f'{key:d}L' for key in keys)})")
     return replace(rows, frame=wanted).reduce(texts, merge)
 
 
-def _texts(batch: pa.RecordBatch, tokenizer: Tokenizer) -> Iterator[tuple[int, Text]]:
-    texts = batch["text"].to_pylist()
-    digests = [tokenizer.digest(text) for text in texts]
-    ids = id_text(batch["id"]).fill_null("").to_pylist()
-    starts = [tokenizer.readable(text)[: 2 * MOST_CHARACTERS + 1] for text in texts]
-    return zip(batch[_KEY].to_pylist(), map(Text, ids, starts, digests), strict=True)
+def _texts(
+    batch: pa.RecordBatch, tokenizer: Tokenizer, kept: Sequence[str]
+) -> Iterator[tuple[int, Text]]:
+    ids = id_text(batch["id"]).fill_null("")
+    cells = [column.fill_null("") for column in batch.columns[3:]]
+    columns = (each.to_pylist() for each in (batch["key"], ids, batch["text"], *cells))
+    for key, id_, text, *values in zip(*columns, strict=True):
+        start = tokenizer.readable(text)[: 2 * MOST_CHARACTERS + 1]
+        yield key, Text(id_, start, tokenizer.digest(text), tuple(zip(kept, values, strict=True)))

@@ -1,15 +1,13 @@
-"""Open a finished run: its record, its model, and its way of reading."""
+"""Open a finished run: its record and its model."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pulib.errors import InputError
-from pulib.inputs.input import Input, absolute
 from pulib.model.model import Model
-from pulib.record.base import Record, RunFacts
+from pulib.record.base import Record
 from pulib.record.scores import ScoresResult
-from pulib.settings.run import ColumnSettings
 from pulib.storage.location import Location
 from pulib.storage.paths import locate
 from pulib.storage.publishing import read_header
@@ -47,20 +45,3 @@ def _scored_with(model: Model, result: ScoresResult) -> bool:
         if not np.allclose(weights.to_numpy(zero_copy_only=False), stated, atol=1e-4):
             return False
     return True
-
-
-def with_inherited_filter(source: Input, run: RunFacts) -> Input:
-    """The run's filter holds for its own input only."""
-    name = next(each for each in ("input", "target", "unlabeled") if each in run.inputs)
-    theirs = run.inputs[name]
-    same = absolute(source.session, source.paths) == absolute(source.session, theirs.paths)
-    if same and theirs.where and not source.where:
-        return Input(source.session, source.paths, theirs.where)
-    return source
-
-
-def inherited_columns(settings: ColumnSettings, run: RunFacts) -> ColumnSettings:
-    """The run's way of reading, unless told otherwise."""
-    values = run.settings | settings.model_dump(exclude_unset=True)
-    fields = ColumnSettings.model_fields.keys() & values  # An older run may lack some.
-    return ColumnSettings.parse({field: values[field] for field in fields})

@@ -8,36 +8,33 @@ import numpy as np
 from pulib.documents.scoring import score_statistics
 from pulib.errors import InputError
 from pulib.formats.sheet import SheetRow, Stratum
-from pulib.inputs.corpus import layout_of
-from pulib.inputs.given import Inputs
 from pulib.learn.audit_plan import Pick, Plan
 from pulib.model.answers import Answers
 from pulib.model.drift import EDGES
 from pulib.model.model import Model, Topic
 from pulib.review.asking import Asking
+from pulib.review.corpus import read_corpus
 from pulib.review.draw import Text, draw_audits, draw_questions, fetch, with_keys
-from pulib.review.finished_run import inherited_columns, load_run, with_inherited_filter
-from pulib.runs.log import Log
+from pulib.review.finished_run import load_run
+from pulib.runs.run import Run
 from pulib.settings.review import ReviewSettings
 from pulib.spark.dataset import Dataset
 
 
-def teach_and_audit(
-    inputs: Inputs, settings: ReviewSettings, answers: Answers, log: Log
-) -> list[SheetRow]:
+def teach_and_audit(run: Run, settings: ReviewSettings, answers: Answers) -> list[SheetRow]:
+    log = run.log
     with log.stage("read"):
-        record, model = load_run(inputs.files["run"])
-        model, layout = answers.settle(model), layout_of(inherited_columns(settings, record.run))
-        source = with_inherited_filter(inputs.tables["input"], record.run)
-        rows = with_keys(source.read(layout, inputs.scratch))
+        record, model = load_run(run.inputs.files["run"])
+        model, kept = answers.settle(model), record.run.settings["keep"]
+        rows = read_corpus(run, settings, record.run, kept).rows
         topics = _chosen_topics(model, settings.topic)
-    text = Dataset.of_text(rows, ["key"], model.tokenizer_spec, False)
+    text = Dataset.of_text(with_keys(rows), ["key"], model.tokenizer_spec, False)
     with log.stage("draw"):
         with text.tokenized_once(bool(settings.audit)) as corpus:
             audits, documents = _audits(corpus, model, topics, settings)
             questions = _questions(corpus, model, topics, audits, settings)
         keys = {pick.key for picks in audits.values() for pick in picks}.union(*questions.values())
-        texts = fetch(rows, model.tokenizer_spec, keys)
+        texts = fetch(rows, model.tokenizer_spec, keys, kept)
     if documents and documents != record.result.counts.documents - record.result.counts.empty:
         log.warn("The run scored other documents. The audit will measure only a run on these.")
     sheet = []

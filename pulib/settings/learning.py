@@ -17,6 +17,11 @@ _USED_BY = {
 }
 
 
+def unused_by(methods: Collection[str]) -> set[str]:
+    """The settings that have no effect on any of these methods."""
+    return {name for name, users in _USED_BY.items() if not any(m in users for m in methods)}
+
+
 class SeedSettings(Settings):
     seed: int = Field(0, ge=0, lt=2**32)
     """Seeds every sample and fold."""
@@ -49,12 +54,11 @@ class PaperSettings(SeedSettings):
         return {name: getattr(self, name) for name in used & self.model_fields_set}
 
     def refuse_unused(self, methods: Collection[str]) -> None:
-        for name, users in _USED_BY.items():
-            if name in self.model_fields_set and set(users).isdisjoint(methods):
-                raise ValueError(
-                    f"{flag(name)} does not apply to the method {' or '.join(methods)}, only to "
-                    f"{', '.join(users)}. Leave it out, or change --method."
-                )
+        if name := min(unused_by(methods) & self.model_fields_set, default=None):
+            raise ValueError(
+                f"{flag(name)} does not apply to the method {' or '.join(methods)}, only to "
+                f"{', '.join(_USED_BY[name])}. Leave it out, or change --method."
+            )
 
 
 class MethodSettings(PaperSettings):

@@ -21,6 +21,9 @@ class ReviewedSettings(Settings):
 class ReviewSettings(ReviewedSettings, RunSettings, InputSettings):
     """Write a sheet of documents to answer: to teach and audit a run, or to find examples."""
 
+    input: Annotated[Strings, Tabular(where="where")] = ()
+    """The documents: a file, a folder, a pattern, or table:NAME. Default: those of --run."""
+
     output: str
     """The sheet to write: a .xlsx or .csv file."""
 
@@ -53,6 +56,8 @@ class ReviewSettings(ReviewedSettings, RunSettings, InputSettings):
         given = self.model_fields_set
         if bool(self.run) == bool(self.query):
             raise ValueError("Give either --run or --query.")
+        if self.query and not self.input:
+            raise ValueError("--query needs --input, the documents to search.")
         if self.query and ({"teach", "audit", "order"} & given or len(self.topic) > 1):
             raise ValueError(
                 "--query takes --sample and one --topic, but no --teach, --order or --audit."

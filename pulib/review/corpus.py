@@ -1,0 +1,87 @@
+"""Find again the text that a finished run scored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+from pulib.errors import InputError
+from pulib.inputs.corpus import layout_of
+from pulib.inputs.input import Input, absolute
+from pulib.inputs.sources import StoreSource
+from pulib.record.base import InputFacts, RunFacts
+from pulib.runs.run import Run
+from pulib.settings.run import ColumnSettings
+from pulib.spark.passes import Partitions
+from pulib.storage.publishing import refuse_overlap
+
+
+@dataclass(frozen=True)
+class RunCorpus:
+    rows: Partitions  # `id`, `text` and the kept columns, which are null where they are absent.
+    name: str
+    unchanged: bool | None  # Are these the very files that the run read? None if unknown.
+
+
+@dataclass(frozen=True)
+class _Part:
+    source: Input
+    reading: dict[str, Any]  # The settings of the run that read it.
+    unchanged: bool | None
+
+
+def read_corpus(
+    run: Run, settings: ColumnSettings, earlier: RunFacts, kept: Sequence[str] = ()
+) -> RunCorpus:
+    """The command's --input or else the earlier run's own corpus, read as that run read it."""
+    if given := run.inputs.tables.get("input"):
+        parts = [_Part(_with_filter(given, _scored(earlier)), earlier.settings, None)]
+    else:
+        parts = list(_recorded(run, earlier, settings.where))
+    read = []
+    for part in parts:
+        refuse_overlap(run.output, part.source.roots)
+        values = part.reading | settings.model_dump(exclude_unset=True)
+        fields = ColumnSettings.model_fields.keys() & values  # An older run may lack some.
+        layout = layout_of(ColumnSettings.parse({field: values[field] for field in fields}))
+        read.append(part.source.read(replace(layout, optional=kept), run.inputs.scratch))
+    frame = reduce(lambda left, right: left.union(right), (each.frame for each in read))
+    count = sum(each.count for each in read)
+    name = ", ".join(path.removeprefix("file:") for part in parts for path in part.source.paths)
+    unchanged = _all([part.unchanged for part in parts])
+    return RunCorpus(Partitions(run.session, frame, count), name, unchanged)
+
+
+def _scored(run: RunFacts) -> InputFacts:
+    return next(run.inputs[name] for name in ("input", "target", "unlabeled") if name in run.inputs)
+
+
+def _with_filter(source: Input, theirs: InputFacts) -> Input:
+    """The run's filter holds for its own input only."""
+    same = absolute(source.session, source.paths) == absolute(source.session, theirs.paths)
+    if same and theirs.where and not source.where:
+        return Input(source.session, source.paths, theirs.where)
+    return source
+
+
+def _recorded(run: Run, earlier: RunFacts, where: str | None) -> Iterator[_Part]:
+    """A token store has no text, but its own record says where that came from."""
+    facts = _scored(earlier)
+    try:
+        source = Input(run.session, facts.paths, where or facts.where)
+    except InputError as error:
+        raise InputError(
+            f"The run's documents cannot be read: {error} If they have moved, give them as --input."
+        ) from None
+    now = source.describe().fingerprint
+    unchanged = now == facts.fingerprint if now and facts.fingerprint and not where else None
+    stores = [each.record.run for each in source.sources if isinstance(each, StoreSource)]
+    if not stores:
+        yield _Part(source, earlier.settings, unchanged)
+    for store in stores:
+        for part in _recorded(run, store, where):
+            yield replace(part, unchanged=_all([unchanged, part.unchanged]))
+
+
+def _all(verdicts: list[bool | None]) -> bool | None:
+    return False if False in verdicts else None if None in verdicts else True
