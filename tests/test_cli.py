@@ -34,6 +34,10 @@ def test_options_win_over_the_file(parse, tmp_path):
     assert (settings.keep, settings.snippets, settings.overwrite) == (("日付",), False, False)
 
 
+def test_words_need_no_examples(parse):
+    assert parse("classify", *CLASSIFY[3:], "--word", "震災").word == ("震災",)
+
+
 def test_repeatable_options(parse):
     settings = parse(*CLASSIFY, "--text-column", "title", "--text-column", "body")
     assert settings.text_column == ("title", "body")
@@ -44,6 +48,8 @@ def test_repeatable_options(parse):
     [
         (CLASSIFY[:-2], "--output is required"),
         (["classify", *CLASSIFY[3:]], "Give the examples"),
+        (["classify", *CLASSIFY[3:]], "or start from a --word"),
+        ([*CLASSIFY, "--word", "a", "--method", "hard"], "--word needs the method auto"),
         ([*CLASSIFY, "--method", "svm"], "--method 'svm' is not valid"),
         ([*CLASSIFY, "--alpha", "0"], "--alpha does not apply to the method auto"),
         ([*CLASSIFY, "--weighting", "tf"], "--weighting does not apply"),

@@ -47,7 +47,7 @@ def overruled(earlier: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, A
     """
     both = {**earlier, **new}
     method = both.get("method", "auto")
-    dropped = unused_by([method]) | (_NEED_AN_ESTIMATE if method != "auto" else set())
+    dropped = unused_by([method]) | ({"word", *_NEED_AN_ESTIMATE} if method != "auto" else set())
     if _THRESHOLDS & new.keys():
         dropped |= _THRESHOLDS
     if both.get("top"):

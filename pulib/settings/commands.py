@@ -19,6 +19,8 @@ from pulib.settings.run import (
 )
 from pulib.settings.text import TokenizerSettings, VocabularySettings
 
+_GIVE_EXAMPLES = "Give the examples with --positives, --positive-ids or --positive-column"
+
 
 class TextSettings(TokenizerSettings):
     user_dictionary: Annotated[str | None, Plain()] = None
@@ -59,14 +61,15 @@ class ExampleSettings(ColumnSettings):
     @model_validator(mode="after")
     def _has_examples(self) -> Self:
         if not (self.positives or self.positive_ids or self.positive_column):
-            raise ValueError(
-                "Give the examples with --positives, --positive-ids or --positive-column."
-            )
+            self._without_examples()
         if self.positive_ids and self.topic_column:
             raise ValueError(
                 "--positive-ids has no topics. Give --positives a table of ids and topics."
             )
         return self
+
+    def _without_examples(self) -> None:
+        raise ValueError(f"{_GIVE_EXAMPLES}.")
 
 
 class ThresholdSettings(Settings):
@@ -122,6 +125,10 @@ class ClassifySettings(
 ):
     """Learn from a few examples, and score a corpus."""
 
+    word: Strings = ()
+    """A word that the topic's documents are likely to hold. It guides the ranking, with or without
+    examples."""
+
     target: Annotated[Strings, Tabular(where="target_where")] = ()
     """The documents to score. Default: the corpus itself."""
 
@@ -134,6 +141,8 @@ class ClassifySettings(
     @model_validator(mode="after")
     def _options_fit(self) -> Self:
         self.check_method(self.method)
+        if self.word and self.method != "auto":
+            raise ValueError(f"--word needs the method auto. {self.method} takes only examples.")
         if self.top and "alpha" in self.model_fields_set:
             raise ValueError("--alpha and --top both set the threshold. Give only one.")
         if self.target_where and not self.target:
@@ -141,6 +150,10 @@ class ClassifySettings(
         if not self.target and (given := self.model_fields_set & set(DriftSettings.model_fields)):
             raise ValueError(f"{flag(min(given))} needs --target, whose drift it limits.")
         return self
+
+    def _without_examples(self) -> None:
+        if not self.word:
+            raise ValueError(f"{_GIVE_EXAMPLES}, or start from a --word.")
 
 
 class ScoreSettings(DriftSettings, ThresholdSettings, KeepSettings, RunSettings, InputSettings):

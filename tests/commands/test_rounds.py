@@ -33,7 +33,7 @@ def test_a_format_1_run_gives_only_the_options_that_had_an_effect():
     ("earlier", "new", "kept"),
     [
         ({"method": "pebl", "strong_terms": 9, "cost": 2}, {"method": "hard"}, {"cost": 2}),
-        ({"min_recall": 0.9, "seed": 3}, {"method": "hard"}, {"seed": 3}),
+        ({"min_recall": 0.9, "word": ["a"], "seed": 3}, {"method": "hard"}, {"seed": 3}),
         ({"min_recall": 0.9}, {"top": 5}, {}),
         ({"top": 5}, {"min_precision": 0.9}, {}),
         ({"method": "hard", "alpha": 1}, {"top": 5}, {"method": "hard"}),
