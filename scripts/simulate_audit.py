@@ -61,7 +61,9 @@ def check(search: Search, truth: np.ndarray, picks: list[Pick]) -> dict[str, flo
     figures = {"stated": 1.0}
     for name, interval in measure(sample, output)._asdict().items():
         if interval:
-            figures[f"{name} held"] = interval.low <= truths.get(name, total) <= interval.high
+            figures[f"{name} held"] = float(
+                interval.low <= truths.get(name, total) <= interval.high
+            )
             figures[f"{name} width"] = (interval.high - interval.low) / (
                 1 if name in truths else total
             )
@@ -102,7 +104,7 @@ def main() -> None:
     tables = (pd.read_parquet(path, columns=["text", "labels"]) for path in options.corpora)
     rows = [row for table in tables for row in simulate(table, options.seed, options.every)]
     groups = pd.DataFrame(rows).groupby(["examples", "drawn"], sort=False)
-    print(groups.mean().astype(float).round(2).assign(topics=groups.size()).to_string())
+    print(groups.mean().round(2).assign(topics=groups.size()).to_string())
 
 
 if __name__ == "__main__":
