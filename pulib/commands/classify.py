@@ -13,6 +13,8 @@ from pulib.documents.thresholds import choose_thresholds
 from pulib.documents.training import train
 from pulib.inputs.corpus import choose_tokenizer, open_corpus
 from pulib.inputs.given import Inputs
+from pulib.inputs.token_store import TokenStore
+from pulib.model.words import cut_words, keeping_whole
 from pulib.record.scores import ScoresResult
 from pulib.review.audit import Audit, release_outgrown
 from pulib.review.sheets import read_reviewed, read_searches
@@ -30,7 +32,7 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
     with stage("read"):
         corpus, target = _open_corpora(inputs, settings)
         answers = read_reviewed(inputs.tables.get("reviewed"), settings.reviewed_encoding)
-        known = read_examples(inputs, settings, read_searches, corpus.kept)
+        known = read_examples(inputs, settings, read_searches, corpus.kept, settings.word)
 
     passes_twice = bool(settings.top or answers.audited)
     with (
@@ -65,6 +67,8 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
 def _open_corpora(inputs: Inputs, settings: ClassifySettings) -> tuple[Dataset, Dataset | None]:
     """The corpus to learn from, and the target if there is one."""
     spec = choose_tokenizer(inputs, settings, "unlabeled")
+    if not any(map(TokenStore.at, inputs.tables.values())):  # A store's words are cut already.
+        spec = keeping_whole(cut_words(settings.word, spec), spec)
     kept, leads = settings.keep, settings.snippets
     corpus = open_corpus(inputs, "unlabeled", settings, spec, kept, leads)
     if not settings.target:

@@ -36,7 +36,9 @@ def diagnose(
         fit = training.fit.topics[number]
         record.negatives = fit.negatives
         record.rounds = [PeblRound(**asdict(each)) for each in fit.rounds]
-        record.odd_examples = _odd_examples(predictor, examples, number)
+        record.odd_examples = (
+            [] if record.is_uncounted else _odd_examples(predictor, examples, number)
+        )
         _count_examples_by_group(examples, number, kept, record.kept)
         answered = (examples.labels[:, number] == Label.YES).any()
         said = [

@@ -16,6 +16,7 @@ from pulib.inputs.layout import Layout, MoreThanIds
 from pulib.learn.block import Label
 from pulib.model.examples import MAX_EXAMPLES, ONLY_TOPIC, LabelledRow
 from pulib.model.groups import group_of
+from pulib.model.words import word_rows
 from pulib.settings.commands import ExampleSettings
 from pulib.spark.cells import checked_table
 from pulib.spark.passes import Partitions
@@ -31,10 +32,14 @@ SheetReader = Callable[[Input, FileOptions, Label], tuple[list[LabelledRow], Inp
 
 
 def read_examples(
-    inputs: Inputs, settings: ExampleSettings, read_sheets: SheetReader, kept: Sequence[str] = ()
+    inputs: Inputs,
+    settings: ExampleSettings,
+    read_sheets: SheetReader,
+    kept: Sequence[str] = (),
+    words: Sequence[str] = (),
 ) -> list[LabelledRow]:
-    """The examples, and any known negatives."""
-    known = []
+    """The examples, the words, and any known negatives."""
+    known, given = [], settings.positive_ids or settings.positives or settings.positive_column
     if settings.positive_ids:
         ids = read_lines(inputs.files["positive_ids"])
         known += [LabelledRow(each, None, ONLY_TOPIC, Label.EXAMPLE) for each in ids]
@@ -46,14 +51,15 @@ def read_examples(
         known += _read_positives(tables, settings, kept, inputs.scratch) if tables.sources else []
     elif settings.positive_column:
         known += _read_positives(inputs.tables["unlabeled"], settings, kept, inputs.scratch)
-    if not any(row.label == Label.EXAMPLE for row in known):
+    # A search may well have found none, and then the words go on alone.
+    if not (any(row.label == Label.EXAMPLE for row in known) or (words and (known or not given))):
         raise InputError("There are no examples: the input that should hold them has no such rows.")
     if "negatives" in inputs.tables:
         options = _sheet_options(settings)
         answered, tables = read_sheets(inputs.tables["negatives"], options, Label.NEGATIVE)
         known += answered
         known += _read_negatives(tables, settings, inputs.scratch) if tables.sources else []
-    return known
+    return known + word_rows(words, known)
 
 
 def _read_negatives(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pulib.errors import Warn
-from pulib.learn.estimate import Estimate, Figures, ScoreCounts
+from pulib.learn.estimate import Estimate, Figures, ScoreCounts, unknown_figures
 from pulib.model.drift import EDGES, score_counts
 from pulib.model.groups import Groups
 from pulib.model.model import Model
@@ -77,6 +77,9 @@ def _topic(
         estimate = topic.estimate if trained_on else topic.estimate.among(unread)
         _add_figures(record, estimate.figures(unread, counted.flagged, counted.yes))
         record.curve = _curve(estimate, unread, counted.yes, record)
+    elif predictor.model.is_uncounted(number):
+        _, low, high = unknown_figures(int(counted.histogram.sum()), counted.yes).total
+        record.estimated_positives, record.estimated_positives_interval = None, (low, high)
     return record
 
 

@@ -5,7 +5,7 @@ from pulib.record.evaluation import EvaluationResult
 from pulib.record.scores import ScoresResult, TopicResult
 from pulib.record.terms import TermsResult
 from pulib.record.tokens import TokenizeResult
-from pulib.report.figures import agreement, bounded, outlook, percent, size
+from pulib.report.figures import agreement, bounded, examples, outlook, percent, size, uncounted
 from pulib.runs.console import Console
 from pulib.runs.counts import counts_line
 
@@ -20,12 +20,14 @@ def summarize_scores(console: Console, result: ScoresResult) -> None:
 
 
 def topic_lines(topic: TopicResult) -> list[str]:
-    if not topic.total:
+    if topic.is_uncounted:
+        lines = [uncounted(topic)]
+    elif not topic.total:
         lines = [f"{topic.flagged:,} flagged, from {topic.examples:,} examples."]
     else:
         lines = [
-            f"{size(topic.total, topic.leads_with_range)} on the topic, "
-            f"besides your {topic.examples:,} examples.",
+            f"{size(topic.total, topic.leads_with_range)} on the topic"
+            + (f", besides your {examples(topic)}." if topic.examples else "."),
             f"{topic.flagged:,} flagged{_quality(topic)}. Ranges are 90% intervals.",
         ]
     terms = "Top terms: " + ", ".join(list(topic.top_terms)[:_TERMS_IN_SUMMARY])

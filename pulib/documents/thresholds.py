@@ -23,6 +23,8 @@ def choose_thresholds(
 
 def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
     estimate = topic.estimate
+    if (settings.min_recall or settings.min_precision) and not (estimate or topic.refusal):
+        warn(f"{topic.name}: there is no estimate yet to set a threshold by. --top needs none.")
     if not (estimate and estimate.recall.any()):  # Nothing was found, so there is no curve.
         return topic.threshold
     if settings.min_recall:

@@ -19,7 +19,7 @@ from pulib.model.identity import Identities
 from pulib.model.in_memory import MemoryTrainer
 from pulib.model.labelling import Found, label_texts, sample_of
 from pulib.model.training import refuse_too_few
-from pulib.model.words import cut_words, word_rows
+from pulib.model.words import cut_words, keeping_whole, word_rows
 from pulib.settings.base import as_tuple
 from pulib.settings.learning import SeedSettings
 from pulib.settings.text import TokenizerSettings, VocabularySettings
@@ -87,9 +87,7 @@ class Collection:
         """Only the documents that hold a word that MeCab cut are tokenized again."""
         if not (cut := cut_words(words, self._spec)):
             return self._spec, self._corpus
-        settings = dict(self._spec.settings)
-        settings["user_words"] += cut
-        spec, texts = TokenizerSpec.of(TokenizerSettings.parse(settings)), self._frame.texts()
+        spec, texts = keeping_whole(cut, self._spec), self._frame.texts()
         tokenizer = spec.tokenizer()
         wanted = re.compile("|".join(re.escape(tokenizer.searchable(word)) for word in cut))
         rows = [row for row, text in enumerate(texts) if wanted.search(tokenizer.searchable(text))]

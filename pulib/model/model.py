@@ -24,7 +24,7 @@ _KIND = "documents"
 @dataclass(frozen=True)
 class Topic:
     name: str
-    threshold: float  # Infinite if the quality gate refused the topic.
+    threshold: float  # Infinite if the topic is refused or uncounted.
     refusal: str | None
     estimate: Estimate | None
     known: Known
@@ -45,6 +45,11 @@ class Model:
     topics: list[Topic]
     column_types: dict[str, str]  # Of the training corpus's id and kept columns, in Spark SQL.
     training: Profile | None = None  # How the training corpus scored, to measure drift against.
+
+    def is_uncounted(self, topic: int) -> bool:
+        """Does it only rank, until answers support an estimate?"""
+        chosen = self.topics[topic]
+        return self.method == "auto" and not (chosen.estimate or chosen.refusal)
 
     def with_thresholds(self, thresholds: np.ndarray) -> "Model":
         """A refused topic stays refused."""

@@ -22,8 +22,7 @@ class TopicStatistics(Additive):
     flagged: int  # Of the documents whose score decides.
     yes: int  # Documents that were answered so.
     no: int
-    probability: float  # The sum over the documents whose score decides.
-    histogram: np.ndarray  # Of the same documents.
+    histogram: np.ndarray  # Of the documents whose score decides.
     surest: Highlights
     borderline: Highlights
     flagged_groups: list[Groups]  # For each kept column. Those answered yes count too.
@@ -57,7 +56,7 @@ class ScoreStatistics(Additive):
     @staticmethod
     def nothing(model: Model, kept: int) -> "ScoreStatistics":
         none, groups = Highlights.of([]), [Groups(Counter())] * kept
-        topic = TopicStatistics(0, 0, 0, 0.0, histogram(np.array([])), none, none, groups, groups)
+        topic = TopicStatistics(0, 0, 0, histogram(np.array([])), none, none, groups, groups)
         return ScoreStatistics(Census.nothing(), 0, 0, groups, [topic] * len(model.topics))
 
     def profile(self) -> Profile:
@@ -97,6 +96,7 @@ def _topic(
     scores, open_ = predictions.scores[:, topic], predictions.open[:, topic]
     flagged, example = predictions.flagged[:, topic], predictions.example[:, topic]
     distance = np.abs(scores - predictor.model.topics[topic].threshold)
+    shown = open_ if predictor.model.is_uncounted(topic) else flagged
 
     def groups(chosen: np.ndarray) -> list[Groups]:
         return [Groups.of(None if values is None else values.filter(chosen)) for values in kept]
@@ -105,9 +105,8 @@ def _topic(
         int(flagged.sum()),
         int((predictions.answer[:, topic] == Label.YES).sum()),
         int((predictions.answer[:, topic] == Label.NO).sum()),
-        float(np.nansum(predictions.probability[open_, topic])),
         histogram(scores[open_]),
-        highlight(predictor, documents, predictions, topic, np.where(flagged, -scores, np.inf)),
+        highlight(predictor, documents, predictions, topic, np.where(shown, -scores, np.inf)),
         highlight(predictor, documents, predictions, topic, np.where(open_, distance, np.inf)),
         groups(predictions.found[:, topic]),
         groups(example),

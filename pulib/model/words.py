@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pulib.errors import InputError
 from pulib.learn.block import Label
@@ -27,7 +28,12 @@ def word_rows(words: Sequence[str], others: list[LabelledRow]) -> list[LabelledR
 
 
 def cut_words(words: Sequence[str], spec: TokenizerSpec) -> tuple[str, ...]:
-    """Those that MeCab would cut, and so must be told to keep whole: 婚活 is not 婚 and 活."""
+    """Those that MeCab would cut: 婚活 would be 婚 and 活."""
     parts = sorted({part for word in words for part in word.split() if _JAPANESE.search(part)})
     pieces = spec.tokenizer().split(parts).to_lists() if parts else []
     return tuple(part for part, terms in zip(parts, pieces, strict=True) if len(terms) > 1)
+
+
+def keeping_whole(words: tuple[str, ...], spec: TokenizerSpec) -> TokenizerSpec:
+    settings = spec.settings.model_copy(update={"user_words": spec.settings.user_words + words})
+    return replace(spec, settings=settings)

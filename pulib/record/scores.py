@@ -91,6 +91,11 @@ class TopicResult(RecordPart):
         return None if count is None or not interval or self.refusal else (count, *interval)
 
     @property
+    def is_uncounted(self) -> bool:
+        """Too few examples and answers for an estimate. Only the interval's ends are known."""
+        return self.estimated_positives is None and self.estimated_positives_interval is not None
+
+    @property
     def leads_with_range(self) -> bool:
         """Until an answer has trained, one number would claim too much."""
         answers = self.reviewed.yes + self.reviewed.no if self.reviewed else 0

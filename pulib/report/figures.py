@@ -67,6 +67,17 @@ def size(total: Bounded, as_range: bool) -> str:
     return f"about {count} document{'s' * (count != '1')} ({interval})"
 
 
+def examples(topic: TopicResult) -> str:
+    return f"{topic.examples:,} example{'s' * (topic.examples != 1)}"
+
+
+def uncounted(topic: TopicResult) -> str:
+    confirmed = topic.reviewed.yes if topic.reviewed else 0
+    return (
+        f"The count is unknown so far, with {number(confirmed) if confirmed else 'none'} confirmed."
+    )
+
+
 def outlook(topic: TopicResult) -> list[str]:
     """What the answers have done, and what more of them would."""
     lines, answers, unread = [], topic.reviewed, topic.unread_positives
@@ -75,7 +86,12 @@ def outlook(topic: TopicResult) -> list[str]:
         if unread:
             left = size(unread, topic.leads_with_range) if unread[2] >= 0.5 else "nothing"
             lines[0] += f" Still unread on the topic: {left}."
-    if topic.settled and not topic.contradicted:
+    if topic.is_uncounted:
+        lines.append(
+            "The documents are ranked. To count them, answer a sheet from `pulib review`: it takes "
+            "about 20 answers, with 5 of them yes."
+        )
+    elif topic.settled and not topic.contradicted:
         lines.append("More answers are unlikely to change the result.")
     elif unread:
         sheet = "a sheet" if topic.leads_with_range else "another sheet"
