@@ -96,7 +96,7 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
                 warnings.warn,
             )
             model = training.profiled(training.model, score_statistics(corpus, training.model))
-        for message in training.fit.topics[0].warnings:
+        for message in training.fit.topics[0].cautions():
             warnings.warn(message, stacklevel=3)
         return self._copyValues(PUModel(model))
 

@@ -18,10 +18,10 @@ def choose_thresholds(
 ) -> Model:
     if settings.top:
         return model.with_thresholds(top_thresholds(dataset, model, settings.top))
-    return model.with_thresholds(np.array([_threshold(t, settings, warn) for t in model.topics]))
+    return model.with_thresholds(np.array([threshold_of(t, settings, warn) for t in model.topics]))
 
 
-def _threshold(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
+def threshold_of(topic: Topic, settings: ThresholdSettings, warn: Warn) -> float:
     estimate = topic.estimate
     if (settings.min_recall or settings.min_precision) and not (estimate or topic.refusal):
         warn(f"{topic.name}: there is no estimate yet to set a threshold by. --top needs none.")

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from pulib.errors import QualityGateError, Warn
 from pulib.learn.block import Block, Label
@@ -22,6 +24,29 @@ from pulib.spark.dataset import Dataset
 from pulib.spark.terms import TermTable
 
 
+class TrainingData(NamedTuple):
+    vocabulary: pa.StringArray
+    corpus: SparkCorpus
+    answers: Block  # Those that are not among the corpus's labelled documents.
+
+
+def prepare(
+    corpus: Dataset, examples: Examples, method: str, max_terms: int, warn: Warn
+) -> TrainingData:
+    """One pass, to choose the vocabulary."""
+    refuse_too_few(examples, method)
+    given, answered = _set_answers_apart(examples, method)
+    labelled = given.documents.counted
+    vocabulary, terms = TermTable.of(corpus, labelled, given.keys).vocabulary(max_terms)
+    refuse_empty(terms, given)
+    vocabulary, terms = usable_vocabulary(vocabulary, terms, given, method, warn)
+    return TrainingData(
+        vocabulary,
+        SparkCorpus.of(corpus, labelled, given.labels, vocabulary, terms, given.keys),
+        Block.labelled(answered.documents.counted.encode(vocabulary), answered.labels),
+    )
+
+
 def train(
     corpus: Dataset,
     examples: Examples,
@@ -30,25 +55,17 @@ def train(
     stage: Callable[[str], AbstractContextManager[None]],
     warn: Warn,
 ) -> Training:
-    refuse_too_few(examples, settings.method)
-    given, answered = _set_answers_apart(examples, settings.method)
-    labelled = given.documents.counted
     with stage("tokenize"):
-        vocabulary, terms = TermTable.of(corpus, labelled, given.keys).vocabulary(max_terms)
-    refuse_empty(terms, given)
-    with stage("train"):
-        vocabulary, terms = usable_vocabulary(vocabulary, terms, given, settings.method, warn)
-        answers = Block.labelled(answered.documents.counted.encode(vocabulary), answered.labels)
-        data = SparkCorpus.of(corpus, labelled, given.labels, vocabulary, terms, given.keys)
-        # auto's two passes would not repay a second cache.
-        with data.encoded_once(settings.method in PAPER_METHODS) as encoded:
-            fit = learn(encoded, settings, answers)
+        vocabulary, data, answers = prepare(corpus, examples, settings.method, max_terms, warn)
+    # auto's two passes would not repay a second cache.
+    with stage("train"), data.encoded_once(settings.method in PAPER_METHODS) as encoded:
+        fit = learn(encoded, settings, answers)
     if all(topic.refusal for topic in fit.topics):
         raise QualityGateError(f"Nothing is published. {fit.topics[0].refusal}")
     model = build_model(
         settings.method, fit, examples, corpus.tokenizer_spec, vocabulary, corpus.types
     )
-    return Training(model, fit, terms)
+    return Training(model, fit, data.terms)
 
 
 def _set_answers_apart(examples: Examples, method: str) -> tuple[Examples, Examples]:

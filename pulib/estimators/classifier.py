@@ -74,7 +74,7 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         corpus = corpus.narrowed(self.terms_)
         self.fit_ = learn(corpus, settings)
         (topic,) = self.fit_.topics
-        for message in filter(None, (topic.refusal, *topic.warnings)):
+        for message in topic.cautions():
             warnings.warn(message, stacklevel=2)
         self._prior = None
         if settings.method == "auto":

@@ -40,12 +40,18 @@ class Round:
 
 @dataclass(frozen=True)
 class TopicFit:
-    threshold: float  # A document is positive if it scores above this. Infinite if refused.
+    threshold: float  # A document is positive if it scores above this. Infinite if none can be.
     estimate: Estimate | None = None
     refusal: str | None = None  # Why the quality gate lets nothing be flagged.
     warnings: tuple[str, ...] = ()
     negatives: int | None = None  # How many documents a paper's method took as negatives.
     rounds: tuple[Round, ...] = ()
+
+    def cautions(self) -> list[str]:
+        """All that must be said where no answers can follow the fit."""
+        only_ranks = np.isinf(self.threshold) and not self.refusal
+        too_few = "With under 5 distinct examples, documents are ranked but none is flagged."
+        return list(filter(None, [self.refusal, too_few if only_ranks else None, *self.warnings]))
 
 
 @dataclass(frozen=True)

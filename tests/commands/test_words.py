@@ -46,7 +46,7 @@ def test_one_example_ranks_the_corpus(pulib, data, articles, tmp_path):
     pulib("classify", *given, "--output", tmp_path / "out")
     scores = scores_in(tmp_path / "out")
     assert scores.positive.sum() == scores.example.sum() == 1
-    assert (articles.kind[scores.nlargest(20, "score").id] == "k0").mean() > 0.8
+    assert (articles.kind[scores.nlargest(20, "score").id] == "k0").mean() > 0.5  # Not 0.25.
 
 
 @pytest.mark.parametrize(

@@ -151,3 +151,10 @@ def test_a_footer_that_only_the_examples_have_changes_nothing():
     stamped = hstack([COUNTS, csr_array(Y[:, None].repeat(3, axis=1))], format="csr")
     clean, found = (PUClassifier().fit_predict(counts, Y) for counts in (COUNTS, stamped))
     np.testing.assert_array_equal(found, clean)
+
+
+def test_with_under_five_examples_it_warns_and_only_ranks():
+    with pytest.warns(UserWarning, match="ranked but none is flagged"):
+        model = PUClassifier().fit(COUNTS, label_first(TOPICS, [0], 3)[:, 0])
+    assert not model.predict(COUNTS).any()
+    assert TRUTH[np.argsort(-model.decision_function(COUNTS))[:30]].mean() > 0.9

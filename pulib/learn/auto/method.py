@@ -1,6 +1,7 @@
 """`auto`, step by step."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -48,11 +49,11 @@ class AutoLearner:
             return pool
         return pool.with_top(self._corpus, self._rough_scorer(pool).score, self._seed)
 
-    def fit_on(self, pool: Pool) -> Fit:
-        """In memory, with no pass."""
+    def fit_on(self, pool: Pool, topics: Sequence[int] | None = None) -> Fit:
+        """In memory, with no pass. By default it fits every topic."""
         if not (self._last and np.array_equal(self._last.keys, pool.block.keys)):
             self._last = _Prepared.of(pool.block, self.space)
-        models = self._learn_topics(pool, self._last)
+        models = self._learn_topics(pool, self._last, topics or range(self._corpus.topics))
         return Fit(_scorer(self._last, models), [model.fit for model in models])
 
     def _rough_scorer(self, pool: Pool) -> LinearScorer:
@@ -66,7 +67,9 @@ class AutoLearner:
         ridges = fit_ridges(words, weight * pros, weight * cons, _ROUGH_STEPS)
         return LinearScorer.of(idf, Hyperplanes(ridges.weights, ridges.intercepts))
 
-    def _learn_topics(self, pool: Pool, prepared: "_Prepared") -> list[TopicModel]:
+    def _learn_topics(
+        self, pool: Pool, prepared: "_Prepared", topics: Sequence[int]
+    ) -> list[TopicModel]:
         """A thread for each topic: the time goes on sparse products, which release the GIL."""
 
         def learn(topic: int) -> TopicModel:
@@ -76,7 +79,7 @@ class AutoLearner:
 
         terms, threads = self._corpus.terms, min(os.cpu_count() or 1, _MOST_THREADS)
         with threadpool_limits(1), ThreadPoolExecutor(threads) as executor:
-            return list(executor.map(learn, range(self._corpus.topics)))
+            return list(executor.map(learn, topics))
 
 
 @dataclass(frozen=True)

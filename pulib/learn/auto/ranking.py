@@ -11,6 +11,7 @@ FEWEST_EXAMPLES = 5
 _FOLDS = 12
 _FIRST_STEPS, _LATER_STEPS = 7, 10
 _LABEL_WEIGHT = 16  # Divided by the square root of the number of examples.
+_SCARCE_WEIGHT = 1  # A close fit to a few examples would learn their quirks.
 _USUAL_EXAMPLES = 30
 _ANSWER_GAIN = 0.3  # The power by which labels outweigh the ridge penalty as answers come in.
 _EXAMPLE_FADE = 0.7  # Yes answers take over from the examples, which may be biased.
@@ -37,6 +38,7 @@ class Ranker:
         # A fold could not do without one of so few. Nothing is estimated from them either.
         is_scarce = roles.positives.sum() < FEWEST_EXAMPLES
         self._trains = ~self._held_out | (is_scarce & (roles.positives > 0))[:, None]
+        self._weight = _SCARCE_WEIGHT if is_scarce else label_weight(self._size)
 
     def first_round(self, features: Features, share: float = 0) -> Ridges:
         """All unlabeled documents are negatives, though `share` of them are thought positive."""
@@ -96,7 +98,7 @@ class Ranker:
         pros = (examples + roles.yes + self._pulls)[:, None] + recruits
         cons = (roles.negatives + roles.no)[:, None] + unlabeled[:, None] * opposition
         gain = (1 + (roles.yes.sum() + roles.no.sum()) / 100) ** _ANSWER_GAIN
-        weight = gain * label_weight(size) * self._trains
+        weight = gain * self._weight * self._trains
         ridges = fit_ridges(features, weight * pros, weight * cons, steps)
         return self._stretched(self._hints.boost(ridges) if self._hints else ridges)
 
