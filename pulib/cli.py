@@ -19,6 +19,7 @@ from pulib.errors import InputError, PulibError
 from pulib.settings import commands, sentence_commands
 from pulib.settings.base import Settings, flag
 from pulib.settings.evaluate import EvaluateSettings
+from pulib.settings.export import ExportSettings
 from pulib.settings.review import ReviewSettings
 from pulib.settings.tokenize import TokenizeSettings
 
@@ -31,6 +32,7 @@ COMMANDS: dict[str, type[Settings]] = {
     "terms": commands.TermsSettings,
     "evaluate": EvaluateSettings,
     "review": ReviewSettings,
+    "export": ExportSettings,
     "sentences train": sentence_commands.TrainSettings,
     "sentences extract": sentence_commands.ExtractSettings,
     "sentences evaluate": sentence_commands.SentenceEvaluateSettings,

@@ -12,6 +12,7 @@ MOST_CHARACTERS = 32_000  # Excel's cells hold 32,767 UTF-16 units.
 
 Cell = str | int | float | None
 
+_CUT = " …"
 _ILLEGAL = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _LIKE_A_FORMULA = re.compile(r"['\t\n]|\s*[-=+@－＝＋＠]")
 _PLAIN_NUMBER = re.compile("0|[1-9][0-9]{0,10}")
@@ -44,7 +45,13 @@ def fit(text: str) -> str:
     units = legal.encode("utf-16-le")
     if len(units) <= 2 * MOST_CHARACTERS:
         return legal
-    return units[: 2 * MOST_CHARACTERS].decode("utf-16-le", "ignore") + " …"
+    return units[: 2 * MOST_CHARACTERS].decode("utf-16-le", "ignore") + _CUT
+
+
+def is_cut(cell: Cell) -> bool:
+    """Did `fit` have to shorten it?"""
+    ends_so = isinstance(cell, str) and cell.endswith(_CUT)
+    return ends_so and len(str(cell).encode("utf-16-le")) > 2 * MOST_CHARACTERS
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:

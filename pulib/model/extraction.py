@@ -1,5 +1,6 @@
 """From a batch of documents to a row for each sentence and role."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -18,39 +19,55 @@ from pulib.text.tokenizer import Tokenizer
 @dataclass(frozen=True)
 class Extraction:
     documents: np.ndarray  # Each sentence's row in the batch.
-    foreign: np.ndarray  # Is it in a language that the model never saw?
+    foreign: np.ndarray  # Is it in a language that no model saw?
     roles: dict[str, pa.Table]  # A row for each sentence.
 
 
 class Extractor:
+    """Several models differ only in their languages, and each judges the documents in its own."""
+
+    def __init__(self, models: Sequence[SentenceModel]) -> None:
+        self.tokenizer_spec, self.roles = models[0].tokenizer_spec, list(models[0].roles)
+        self._judges = list(map(_Judge, models))
+
+    def __call__(self, texts: list[str]) -> Extraction:
+        documents, sentences, places = _split(texts, self.tokenizer_spec.tokenizer())
+        tokenized = TokenizedSentences.of(sentences, documents, self.tokenizer_spec)
+        languages = tokenized.languages()
+        own = np.array([np.isin(languages, judge.model.languages) for judge in self._judges])
+        chosen = own.argmax(axis=0)
+        used = np.unique(chosen) if len(chosen) else [0]
+        verdicts = [self._judges[each](tokenized, own[each]) for each in used]
+        rows = np.searchsorted(used, chosen) * len(documents) + np.arange(len(documents))
+        roles = {}
+        for role in self.roles:
+            judged = pa.concat_tables(each[role] for each in verdicts).take(rows)
+            roles[role] = pa.table(places | {name: judged[name] for name in judged.column_names})
+        return Extraction(documents, ~own.any(axis=0) & (tokenized.lengths > 0), roles)
+
+
+class _Judge:
     def __init__(self, model: SentenceModel) -> None:
         self.model = model
 
-    def __call__(self, texts: list[str]) -> Extraction:
-        documents, sentences, places = _split(texts, self.model.tokenizer_spec.tokenizer())
-        tokenized = TokenizedSentences.of(sentences, documents, self.model.tokenizer_spec)
+    def __call__(self, tokenized: TokenizedSentences, own: np.ndarray) -> dict[str, pa.Table]:
+        """For each role, a row for each sentence. Only those in its `own` language get a score."""
         encoded = self.model.encode(tokenized)
-        foreign = ~np.isin(tokenized.languages(), self.model.languages) & (tokenized.lengths > 0)
-        roles = {
-            role: pa.table(places | self._predictions(role, encoded, foreign))
-            for role in self.model.roles
-        }
-        return Extraction(documents, foreign, roles)
+        return {role: self._predictions(role, encoded, own) for role in self.model.roles}
 
-    def _predictions(
-        self, role: str, sentences: Sentences, foreign: np.ndarray
-    ) -> dict[str, pa.Array]:
+    def _predictions(self, role: str, sentences: Sentences, own: np.ndarray) -> pa.Table:
         scorer = self.model.roles[role]
-        scores = np.where(foreign, np.nan, score_role(scorer, sentences)).astype(float)
+        scores = np.where(own, score_role(scorer, sentences), np.nan).astype(float)
         positive = scores > scorer.threshold
         vectors = scorer.vectors(sentences.counts[positive])
         clues = heaviest_terms(vectors, scorer.plane[:-1] * self._readable, self._names)
-        return {
+        columns = {
             "role": pa.repeat(role, len(scores)),
             "score": pa.array(scores, from_pandas=True),
             "positive": pa.array(positive),
             "clues": at_rows(clues, positive),
         }
+        return pa.table(columns)
 
     @cached_property
     def _names(self) -> pa.StringArray:
@@ -59,6 +76,20 @@ class Extractor:
     @cached_property
     def _readable(self) -> np.ndarray:
         return is_readable(self.model.vocabulary)
+
+
+def by_paper(predictions: pa.Table, documents: np.ndarray, count: int) -> dict[str, pa.Array]:
+    """For each of `count` documents, its positive sentences in order, and its highest score."""
+    positive = predictions["positive"].to_numpy()
+    offsets = np.searchsorted(documents[positive], np.arange(count + 1))
+    texts = predictions["text"].filter(positive).combine_chunks()
+    scores = np.full(count, np.nan)
+    np.fmax.at(scores, documents, predictions["score"].to_numpy())
+    return {
+        "sentences": pa.ListArray.from_arrays(offsets, texts),
+        "score": pa.array(scores, from_pandas=True),
+        "positive": pa.array(np.diff(offsets) > 0),
+    }
 
 
 def _split(

@@ -31,7 +31,7 @@ class TrainResult(Result):
 class ExtractedRole(RecordPart):
     flagged: int
     documents: int
-    threshold: float
+    threshold: float | dict[str, float]  # By model, if each language had its own.
     surest: list[Quote]
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
 from pulib.errors import InputError
 from pulib.inputs.corpus import layout_of
 from pulib.inputs.input import Input, absolute
@@ -14,6 +17,9 @@ from pulib.runs.run import Run
 from pulib.settings.run import ColumnSettings
 from pulib.spark.passes import Partitions
 from pulib.storage.publishing import refuse_overlap
+from pulib.text.kept import is_kept
+
+_NUMBERS = ("tinyint", "smallint", "int", "bigint", "double")
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class RunCorpus:
 
 
 @dataclass(frozen=True)
-class _Part:
+class _Text:
     source: Input
     reading: dict[str, Any]  # The settings of the run that read it.
     unchanged: bool | None
@@ -35,7 +41,7 @@ def read_corpus(
 ) -> RunCorpus:
     """The command's --input or else the earlier run's own corpus, read as that run read it."""
     if given := run.inputs.tables.get("input"):
-        parts = [_Part(_with_filter(given, _scored(earlier)), earlier.settings, None)]
+        parts = [_Text(_with_filter(given, _scored(earlier)), earlier.settings, None)]
     else:
         parts = list(_recorded(run, earlier, settings.where))
     read = []
@@ -52,6 +58,17 @@ def read_corpus(
     return RunCorpus(Partitions(run.session, frame, count), name, unchanged)
 
 
+def kept_cells(frame: DataFrame) -> list[Column]:
+    """The kept columns as text, but for the plain numbers, which a sheet can sort."""
+
+    def cell(name: str, kind: str) -> Column:
+        if kind == "binary":
+            return F.concat(F.lit("0x"), F.lower(F.hex(name)))
+        return F.col(name) if kind in _NUMBERS else F.col(name).cast("string")
+
+    return [cell(name, kind).alias(name) for name, kind in frame.dtypes if is_kept(name)]
+
+
 def _scored(run: RunFacts) -> InputFacts:
     return next(run.inputs[name] for name in ("input", "target", "unlabeled") if name in run.inputs)
 
@@ -64,7 +81,7 @@ def _with_filter(source: Input, theirs: InputFacts) -> Input:
     return source
 
 
-def _recorded(run: Run, earlier: RunFacts, where: str | None) -> Iterator[_Part]:
+def _recorded(run: Run, earlier: RunFacts, where: str | None) -> Iterator[_Text]:
     """A token store has no text, but its own record says where that came from."""
     facts = _scored(earlier)
     try:
@@ -77,7 +94,7 @@ def _recorded(run: Run, earlier: RunFacts, where: str | None) -> Iterator[_Part]
     unchanged = now == facts.fingerprint if now and facts.fingerprint and not where else None
     stores = [each.record.run for each in source.sources if isinstance(each, StoreSource)]
     if not stores:
-        yield _Part(source, earlier.settings, unchanged)
+        yield _Text(source, earlier.settings, unchanged)
     for store in stores:
         for part in _recorded(run, store, where):
             yield replace(part, unchanged=_all([unchanged, part.unchanged]))

@@ -18,11 +18,12 @@ from pulib.learn.top_k import TopK
 from pulib.model.model import Model
 from pulib.model.predictions import Predictor
 from pulib.review.asking import Asking, Candidates
+from pulib.review.corpus import kept_cells
 from pulib.spark.cells import checked_texts
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
-from pulib.text.kept import kept_name, kept_names
+from pulib.text.kept import kept_name
 from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import Tokenizer
 
@@ -102,7 +103,7 @@ def fetch(
 
     if not keys:
         return {}
-    cells = [F.col(name).cast("string") for name in kept_names(len(kept))]
+    cells = kept_cells(rows.frame)[: len(kept)]
     frame = rows.frame.select("id", "text", F.xxhash64("text").alias("key"), *cells)
     wanted = frame.where(f"key in ({', '.join(f'{key:d}L' for key in keys)})")
     return replace(rows, frame=wanted).reduce(texts, merge)
@@ -112,7 +113,7 @@ def _texts(
     batch: pa.RecordBatch, tokenizer: Tokenizer, kept: Sequence[str]
 ) -> Iterator[tuple[int, Text]]:
     ids = id_text(batch["id"]).fill_null("")
-    cells = [column.fill_null("") for column in batch.columns[3:]]
+    cells = [column.cast(pa.string()).fill_null("") for column in batch.columns[3:]]
     columns = (each.to_pylist() for each in (batch["key"], ids, batch["text"], *cells))
     for key, id_, text, *values in zip(*columns, strict=True):
         start = tokenizer.readable(text)[: 2 * MOST_CHARACTERS + 1]

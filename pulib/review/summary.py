@@ -1,9 +1,12 @@
-"""What `review` prints when it is done."""
+"""What `review` and `export` print when they are done."""
 
 from collections import Counter
 from shlex import quote
 
 from pulib.formats.sheet import SheetRow
+from pulib.record.base import Record
+from pulib.record.scores import ScoresResult
+from pulib.record.sentences import ExtractResult
 from pulib.runs.console import Console
 from pulib.runs.run import Run
 from pulib.settings.review import ReviewSettings
@@ -34,3 +37,30 @@ def next_step(run: Run, settings: ReviewSettings) -> str:
     sheets = (f"--reviewed {quote(path)}" for path in (*settings.reviewed, settings.output))
     earlier = quote(settings.run or "")
     return f"Then run: pulib classify --from {earlier} {' '.join(sheets)} --output NEW"
+
+
+def describe_finds(record: Record[ScoresResult], tally: Counter[tuple[str, str]]) -> list[str]:
+    """From the number of rows of each topic and answer."""
+    lines = []
+    for name, topic in record.result.topics.items():
+        yes, unread, unconfirmed = (tally[name, each] for each in ("yes", "", "unconfirmed"))
+        confirmed = f", of which you confirmed {yes:,}" if yes else ""
+        examples = f", besides your {topic.examples:,} examples" if topic.examples else ""
+        lines.append(f"{name}: {yes + unread:,} finds{confirmed}{examples}.")
+        if topic.refusal:
+            lines.append(f"  {topic.refusal}")
+        elif unconfirmed:
+            lines.append(
+                f"  There is no estimate yet, so the best {unconfirmed:,} unread documents follow, "
+                "marked unconfirmed."
+            )
+        elif topic.is_uncounted and record.run.settings["only_positive"]:
+            lines.append("  There is no estimate yet, and --only-positive kept no ranking to list.")
+    return lines
+
+
+def describe_papers(result: ExtractResult) -> list[str]:
+    return [
+        f"{name}: {role.flagged:,} sentences, in {role.documents:,} papers."
+        for name, role in result.roles.items()
+    ]

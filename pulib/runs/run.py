@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pulib.inputs.given import Inputs, names_a_table
 from pulib.runs.log import Log
-from pulib.settings.run import RunSettings
+from pulib.settings.run import OutputSettings
 from pulib.spark.charset import refuse_lost_characters, refuse_unspeakable_paths
 from pulib.spark.failures import plain_failures
 from pulib.spark.session import Session, open_session
@@ -32,7 +32,7 @@ class Run:
 
 
 @contextmanager
-def start_run(settings: RunSettings) -> Iterator[Run]:
+def start_run(settings: OutputSettings) -> Iterator[Run]:
     log = Log()
     with plain_failures(settings.verbose), ExitStack() as stack:
         with log.stage("start"):

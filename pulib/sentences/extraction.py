@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from pyspark.sql.pandas.types import to_arrow_type
 from pyspark.sql.types import (
     ArrayType,
     BooleanType,
@@ -16,16 +17,17 @@ from pyspark.sql.types import (
     StringType,
 )
 
+from pulib.formats.spreadsheet import kept_headers
 from pulib.model.census import Additive, Census, IdSample
-from pulib.model.extraction import Extraction, Extractor
+from pulib.model.extraction import Extraction, Extractor, by_paper
 from pulib.model.highlights import Highlight, Highlights, rows_to_show
-from pulib.model.sentences import SentenceModel
 from pulib.spark.cells import checked_texts
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches
-from pulib.storage.location import Location
+from pulib.storage.location import Location, literal
 from pulib.storage.output import write_parquet
 from pulib.text.documents import gather
+from pulib.text.kept import kept_names
 
 COLUMNS: dict[str, DataType] = {
     "position": IntegerType(),
@@ -37,6 +39,8 @@ COLUMNS: dict[str, DataType] = {
     "positive": BooleanType(),
     "clues": ArrayType(StringType()),
 }
+_PAPER_COLUMNS = ("id", "role", "sentences", "score", "positive")
+_BOTH = COLUMNS | {"sentences": ArrayType(StringType())}
 _BLOCK_BYTES, _ROW_BYTES = 3_000_000, 100
 _QUOTED_CHARACTERS = 300
 
@@ -57,12 +61,21 @@ class SentenceStatistics(Additive):
 
 
 def write_sentences(
-    dataset: Dataset, model: SentenceModel, folder: Location, only_positive: bool
+    dataset: Dataset, extractor: Extractor, folder: Location, scratch: Location, only_positive: bool
 ) -> SentenceStatistics:
+    """Write `sentences` and `papers`. One pass makes the rows of both, which are then parted."""
     statistics = dataset.partitions.session.accumulator(SentenceStatistics.__add__)
-    extract = partial(_extract, Extractor(model), only_positive, statistics.add, dataset.id_limit)
-    write_parquet(dataset.output(extract, COLUMNS), folder)
-    none_flagged = [RoleStatistics(0, 0, Highlights.of([]))] * len(model.roles)
+    extract = partial(_extract, extractor, only_positive, statistics.add, dataset.id_limit)
+    kept, staged = kept_names(len(dataset.kept)), scratch / "extracted"
+    frame = dataset.output(extract, _BOTH).toDF("id", *_BOTH, *kept)
+    frame.write.parquet(staged.uri)
+    both = frame.sparkSession.read.schema(frame.schema).parquet(literal(staged.uri))
+    sentences = both.where("position is not null").select("id", *COLUMNS, *kept)
+    write_parquet(sentences.toDF("id", *COLUMNS, *dataset.kept), folder / "sentences")
+    papers = both.where("position is null").select(*_PAPER_COLUMNS, *kept)
+    names = kept_headers(dataset.kept, _PAPER_COLUMNS)
+    write_parquet(papers.toDF(*_PAPER_COLUMNS, *names), folder / "papers")
+    none_flagged = [RoleStatistics(0, 0, Highlights.of([]))] * len(extractor.roles)
     return statistics.value or SentenceStatistics(Census.nothing(), 0, 0, none_flagged)
 
 
@@ -76,12 +89,24 @@ def _extract(
     for rows in gather(checked_texts(batches), _size, _BLOCK_BYTES):
         found = extractor(rows["text"].to_pylist())
         statistics(_statistics(rows, found, id_limit))
-        carried = rows.drop_columns(["text", "id_hash"]).take(found.documents)
-        ids, *kept = carried.columns
-        names = ["id", *COLUMNS, *carried.column_names[1:]]
-        for predictions in found.roles.values():
-            table = pa.table([ids, *predictions.columns, *kept], names)
-            yield from (table.filter(table["positive"]) if only_positive else table).to_batches()
+        carried = rows.drop_columns(["text", "id_hash"])
+        for role, predictions in found.roles.items():
+            sentences = {name: predictions[name] for name in COLUMNS}
+            papers = by_paper(predictions, found.documents, len(rows))
+            for table in (
+                _table(carried.take(found.documents), sentences),
+                _table(carried, papers | {"role": pa.repeat(role, len(rows))}),
+            ):
+                wanted = table.filter(table["positive"]) if only_positive else table
+                yield from wanted.to_batches()
+
+
+def _table(carried: pa.Table, columns: dict[str, pa.Array]) -> pa.Table:
+    """The id, all columns of either kind of row, and the kept ones."""
+    ids, *kept = carried.columns
+    absent = {name: pa.nulls(len(ids), to_arrow_type(kind)) for name, kind in _BOTH.items()}
+    names = ["id", *_BOTH, *carried.column_names[1:]]
+    return pa.table([ids, *(absent | columns).values(), *kept], names)
 
 
 def _size(batch: pa.RecordBatch) -> int:

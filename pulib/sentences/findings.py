@@ -25,22 +25,24 @@ def check_language(statistics: SentenceStatistics, warn: Warn) -> None:
 
 
 def describe_extraction(
-    model: SentenceModel, statistics: SentenceStatistics, snippets: bool, warn: Warn
+    models: dict[str, SentenceModel], statistics: SentenceStatistics, snippets: bool, warn: Warn
 ) -> ExtractResult:
     counts = census_counts(statistics.census, warn)
     counts.sentences, counts.other_language = statistics.sentences, statistics.foreign
+    model = next(iter(models.values()))
     roles = {
-        name: _role(counted, scorer.threshold, snippets)
-        for (name, scorer), counted in zip(model.roles.items(), statistics.roles, strict=True)
+        role: _role(counted, {n: m.roles[role].threshold for n, m in models.items()}, snippets)
+        for role, counted in zip(model.roles, statistics.roles, strict=True)
     }
     tokenizer = model.tokenizer_spec.to_json()
     return ExtractResult(method=model.method, tokenizer=tokenizer, counts=counts, roles=roles)
 
 
-def _role(counted: RoleStatistics, threshold: float, snippets: bool) -> ExtractedRole:
+def _role(counted: RoleStatistics, thresholds: dict[str, float], snippets: bool) -> ExtractedRole:
     surest = quotes(counted.surest)
     if not snippets:
         surest = [each.model_copy(update={"text": ""}) for each in surest]
+    threshold = thresholds if len(thresholds) > 1 else next(iter(thresholds.values()))
     return ExtractedRole(
         flagged=counted.flagged, documents=counted.documents, threshold=threshold, surest=surest
     )

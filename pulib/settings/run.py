@@ -40,7 +40,7 @@ Columns = Annotated[Strings, AfterValidator(_distinct)]
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 
 
-class RunSettings(SeedSettings):
+class OutputSettings(Settings):
     output: str
     """The folder to write."""
 
@@ -49,6 +49,10 @@ class RunSettings(SeedSettings):
 
     verbose: bool = False
     """Show Spark's own log, and the whole trace of a failure."""
+
+
+class RunSettings(OutputSettings, SeedSettings):
+    pass
 
 
 class ColumnSettings(Settings):

@@ -7,7 +7,7 @@ from pydantic import Field
 from pulib.settings.base import Strings
 from pulib.settings.commands import TextSettings
 from pulib.settings.run import InputSettings, KeepSettings, Plain, RunSettings, Tabular
-from pulib.settings.sentences import BUILT_IN_MODELS, ExperimentSettings, RoleSettings
+from pulib.settings.sentences import BUILT_IN_MODELS, BY_LANGUAGE, ExperimentSettings, RoleSettings
 
 
 class LabelledSettings(TextSettings, RunSettings, InputSettings):
@@ -47,8 +47,8 @@ class SentenceEvaluateSettings(ExperimentSettings, LabelledSettings):
 class ExtractSettings(KeepSettings, RunSettings, InputSettings):
     """Split documents into sentences, and find those that have each role."""
 
-    model: Annotated[str, Plain(built_in=BUILT_IN_MODELS)]
-    """problem-en, problem-ja, or the model folder of `sentences train`: OUT/model."""
+    model: Annotated[str, Plain(built_in=(BY_LANGUAGE, *BUILT_IN_MODELS))] = BY_LANGUAGE
+    """problem-en, problem-ja, or OUT/model of `sentences train`. problem picks by language."""
 
     only_positive: bool = False
     """Write only the positive rows."""

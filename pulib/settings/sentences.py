@@ -8,6 +8,7 @@ from pulib.settings.base import flag
 from pulib.settings.learning import SeedSettings
 
 BUILT_IN_MODELS = ("problem-en", "problem-ja")
+BY_LANGUAGE = "problem"  # For each document, the built-in model of its language.
 
 Learner = Literal["naive-bayes", "svm"]
 ClueSet = Literal["all", "association", "positive", "negative", "both"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pulib import SentenceClassifier
-from pulib.model.extraction import Extractor
+from pulib.model.extraction import Extractor, by_paper
 from pulib.model.sentences import BUILT_IN, SentenceModel
 from tests.abstracts import abstracts, columns
 
@@ -16,8 +16,8 @@ JAPANESE = (
 )
 
 
-def built_in(name):
-    return Extractor(SentenceModel.load(BUILT_IN[name], name))
+def built_in(*names):
+    return Extractor([SentenceModel.load(BUILT_IN[name], name) for name in names])
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_a_saved_model_extracts_with_the_estimators_scores(tmp_path, parameters)
     model = SentenceModel.load(tmp_path / "model", "model")
     texts, _, documents = columns(abstracts(5, seed=1))
     joined = [" ".join(np.array(texts)[documents == number]) for number in range(5)]
-    rows = Extractor(model)(joined).roles["positive"]
+    rows = Extractor([model])(joined).roles["positive"]
     assert rows["text"].to_pylist() == texts
     margins = rows["score"].to_numpy() - model.roles["positive"].threshold
     assert margins == pytest.approx(estimator.decision_function(texts, documents))
@@ -56,5 +56,17 @@ def test_another_language_and_a_wordless_text_get_no_score():
     assert found.roles["problem"]["score"].is_valid().to_pylist() == [False] * 5 + [True]
 
 
+@pytest.mark.parametrize("languages", ["ja", "en", "ja en ja ja en"])
+def test_each_document_gets_what_its_own_languages_model_gives(languages):
+    texts, expected = {"ja": JAPANESE, "en": ENGLISH}, []
+    for each in languages.split():
+        expected += built_in(f"problem-{each}")([texts[each]]).roles["problem"].to_pylist()
+    found = built_in(*BUILT_IN)([texts[each] for each in languages.split()])
+    assert found.roles["problem"].to_pylist() == expected
+    assert not found.foreign.any()
+
+
 def test_a_batch_may_hold_no_sentence():
-    assert len(built_in("problem-ja")(["", " "]).roles["problem"]) == 0
+    found = built_in(*BUILT_IN)(["", " "])
+    assert len(found.roles["problem"]) == 0
+    assert by_paper(found.roles["problem"], found.documents, 2)["sentences"].to_pylist() == [[], []]

@@ -107,6 +107,46 @@ def test_a_built_in_model_and_a_search_by_viewpoint(pulib, spark, tmp_path):
     assert "雑音に弱い" not in said.out + (tmp_path / "out/run.json").read_text(encoding="utf-8")
 
 
+def test_papers_of_both_languages_get_a_row_each_and_are_exported(pulib, tmp_path):
+    first, second = "However, existing systems suffer from noise.", "However, they are too slow."
+    english = f"Speech recognition is widely used. {first} {second} We propose a new front end."
+    texts = [english, JAPANESE, "We propose a parser.", None, JAPANESE.replace("雑音", "方言")]
+    rows = {"id": ["en", "ja", "none", "blank", "ja"], "sentences": list("abcde"), "text": texts}
+    options = ["--input", write(tmp_path / "papers.csv", rows), "--keep", "sentences"]
+    pulib("sentences", "extract", *options, "--output", tmp_path / "out")
+    sentences = pd.read_parquet(tmp_path / "out/sentences")
+    (problem,) = sentences.query("positive and sentences == 'b'").text
+    expected = [[first, second], [problem], [], [], [problem.replace("雑音", "方言")]]
+    papers = pd.read_parquet(tmp_path / "out/papers").sort_values("kept_sentences")
+    assert papers.id.tolist() == rows["id"]
+    assert papers.sentences.map(list).tolist() == expected
+    assert papers.positive.tolist() == [True, True, False, False, True]
+    assert papers.score.dropna().tolist() == sentences.groupby("sentences").score.max().tolist()
+
+    pulib("export", "--run", tmp_path / "out", "--output", tmp_path / "found.xlsx")
+    table = pd.read_excel(tmp_path / "found.xlsx").fillna("")
+    assert list(table) == ["id", "role", "sentences", "kept_sentences"]
+    assert table.id.tolist() == papers.sort_values("score", ascending=False).id.tolist()
+    assert table.sort_values("kept_sentences").sentences.tolist() == list(map("\n".join, expected))
+
+
+def test_a_run_with_no_table_of_papers_exports_the_same(pulib, tmp_path):
+    """As format 1 wrote it."""
+    rows = {
+        "id": ["a", "b", "c"],
+        "year": [1, 2, 3],
+        "text": [JAPANESE * 2, "実験した。", JAPANESE],
+    }
+    options, out = ["--input", write(tmp_path / "a.csv", rows), "--keep", "year"], tmp_path / "out"
+    pulib("sentences", "extract", *options, "--model", "problem-ja", "--output", out)
+    pulib("export", "--run", out, "--output", tmp_path / "new.csv")
+    facts = record(out)
+    facts["files"] = [name for name in facts["files"] if not name.startswith("papers/")]
+    (out / "run.json").write_text(json.dumps(facts))
+    pulib("export", "--run", out, "--output", tmp_path / "old.csv")
+    assert (tmp_path / "old.csv").read_bytes() == (tmp_path / "new.csv").read_bytes()
+
+
 def test_the_wrong_language_publishes_nothing(pulib, tmp_path):
     options = ["--input", write(tmp_path / "ja.csv", {"text": [JAPANESE]}), "--model", "problem-en"]
     said = pulib("sentences", "extract", *options, "--output", tmp_path / "out", status=3)
