@@ -21,6 +21,7 @@ from pulib.settings.base import Settings, flag
 from pulib.settings.evaluate import EvaluateSettings
 from pulib.settings.export import ExportSettings
 from pulib.settings.review import ReviewSettings
+from pulib.settings.sections import sections
 from pulib.settings.tokenize import TokenizeSettings
 
 # Each command is the function of its name in the module of its name, imported only to be run.
@@ -78,9 +79,19 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
+class _Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        lines = {
+            max(each.opts, key=len): each.get_help_record(ctx) for each in self.get_params(ctx)
+        }
+        for heading, flags in sections(self.name or "", list(lines)).items():
+            with formatter.section(heading):
+                formatter.write_dl(list(filter(None, map(lines.get, flags))))
+
+
 def _program() -> click.Group:
     program = click.Group(
-        help="Find the rest of a topic in a large corpus, from a few examples.",
+        help="Find the rest of a topic in a large corpus, from a few examples or words.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     groups = {"": program} | {name: click.Group(name, help=text) for name, text in GROUPS.items()}
@@ -99,7 +110,7 @@ def _program() -> click.Group:
             )
         )
         callback = partial(_run, path, settings)
-        groups[group].add_command(click.Command(name, None, callback, [*options], settings.__doc__))
+        groups[group].add_command(_Command(name, None, callback, [*options], settings.__doc__))
         if group:
             program.add_command(groups[group])
     return click.version_option(__version__)(program)

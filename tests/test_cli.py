@@ -1,6 +1,7 @@
 """All that the command line does before Spark starts."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from pulib import cli
+from pulib.settings.base import flag
 
 CLASSIFY = ["classify", "--positives", "p", "--unlabeled", "u", "--output", "o"]
 
@@ -80,7 +82,17 @@ def test_an_unknown_key_is_an_error(tmp_path, capsys):
 def test_every_option_has_help(command, capsys):
     assert all(field.description for field in cli.COMMANDS[command].model_fields.values())
     assert cli.main([*command.split(), "--help"]) == 0
-    assert "--output" in capsys.readouterr().out
+    listed = re.findall(r"^  (--[\w-]+)", capsys.readouterr().out, re.M)
+    assert len(listed) == len(set(listed))
+    assert set(listed) >= set(map(flag, cli.COMMANDS[command].model_fields))
+
+
+def test_the_help_of_classify_opens_with_ten_options(capsys):
+    cli.main(["classify", "--help"])
+    first = capsys.readouterr().out.partition("Options:")[2].partition("\n\n")[0]
+    listed = re.findall(r"^  (--[\w-]+)", first, re.M)
+    assert len(listed) == 10
+    assert listed[:4] == ["--positives", "--word", "--unlabeled", "--output"]
 
 
 def python(code, **environment):
