@@ -54,7 +54,8 @@ class Outcome:
         predictions, model = self.predictions, self.training.model
         rows = np.flatnonzero(predictions.open)
         rows = rows[np.unique(self.keys[rows], return_index=True)[1]]
-        chances = predictions.probability[rows, 0] if model.topics[0].estimate else None
+        order = order if model.topics[0].estimate else "best"
+        chances = predictions.probability[rows, 0]
         ranks = priorities(predictions.scores[rows, 0], chances, self.keys[rows], order, seed)
         first = np.argsort(ranks, kind="stable")[: candidates_for(size)]
         chosen = choose(predictions.counts[rows[first]], ranks[first], model.scorer, size, order)
