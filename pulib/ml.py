@@ -41,7 +41,10 @@ from pulib.spark.session import Session
 from pulib.spark.spreading import collect, spread
 from pulib.storage.location import Location
 from pulib.storage.paths import locate
+from pulib.storage.results import read_scores
 from pulib.text.spec import TokenizerSpec
+
+__all__ = ["PUEstimator", "PUModel", "read_scores"]
 
 _PREDICTION = "score double, positive boolean, probability double, terms array<string>"
 

@@ -13,6 +13,7 @@ from pulib.spark.session import Session
 from pulib.storage.listing import data_files
 from pulib.storage.location import Location
 from pulib.storage.paths import locate
+from pulib.storage.publishing import published
 
 
 class Inputs:
@@ -61,7 +62,7 @@ def names_a_table(settings: Settings) -> bool:
 
 
 def _existing(session: Session, path: str, built_in: Sequence[str]) -> Location:
-    if not (location := locate(session, path)).exists():
+    if not (location := published(locate(session, path))).exists():
         others = "".join(f", or give {each}" for each in built_in)
         raise InputError(f"{path} does not exist. Check the path{others}.")
     return location

@@ -8,15 +8,15 @@ from pulib.inputs.parquet_files import ParquetFiles, holds_parquet
 from pulib.inputs.parquet_source import ParquetSource
 from pulib.inputs.sources import EmptySource, Source, StoreSource
 from pulib.inputs.table_folders import TableFolder, by_table, table_at
-from pulib.record.tokens import TokenizeResult
 from pulib.storage.listing import common_folder, data_files
 from pulib.storage.location import Entry, Location
 from pulib.storage.patterns import fixed_folder, matches
-from pulib.storage.publishing import read_header
+from pulib.storage.publishing import published, read_header
 
 
 def open_path(location: Location, name: str, where: str | None) -> list[Source]:
     # Asked first, so that a name with brackets in it is never taken for a pattern.
+    location = published(location)
     exact = location.entry()
     entries = [exact] if exact else matches(location)
     if not entries:
@@ -56,8 +56,7 @@ def _stores(roots: list[Location], entries: list[Entry], name: str) -> list[Sour
         return []
     if [header.command for header in headers] != ["tokenize"] * len(roots):
         raise InputError(f"{name} is the output of a run. Give the documents themselves.")
-    records = [header.record(TokenizeResult, name) for header in headers]
-    return [StoreSource(root, name, each) for root, each in zip(roots, records, strict=True)]
+    return [StoreSource(root, name, each) for root, each in zip(roots, headers, strict=True)]
 
 
 def _lake_source(

@@ -14,7 +14,7 @@ from pulib.errors import InputError
 from pulib.formats.columns import fold
 from pulib.inputs.conditions import mentions
 from pulib.inputs.parquet import quoted
-from pulib.record.base import Record
+from pulib.record.base import RunHeader
 from pulib.record.tokens import TokenizeResult
 from pulib.spark import private
 from pulib.spark.failures import first_sentence
@@ -22,6 +22,7 @@ from pulib.spark.session import Session
 from pulib.storage.listing import data_files
 from pulib.storage.location import Entry, Location, parse_entries
 from pulib.storage.paths import locate
+from pulib.storage.publishing import listed_files, result_folder
 
 ROW = "pulib_row"  # A name for each row that is the same on every run.
 
@@ -90,9 +91,13 @@ class TableSource(Source):
 class StoreSource(Source):
     """A token store. `TokenStore` opens it, for the commands that need no text."""
 
-    def __init__(self, location: Location, name: str, record: Record[TokenizeResult]) -> None:
+    def __init__(self, location: Location, name: str, header: RunHeader) -> None:
         self.name, self.roots, self.skipped = name, [location], []
-        self.files, self.record = data_files(location), record
+        self.files, self._header = data_files(result_folder(location, header)), header
+        self.record = header.record(TokenizeResult, name)
+
+    def listed(self, part: str) -> list[Location]:
+        return listed_files(self.roots[0], self._header, part)
 
     def read(self, request: Request) -> Rows:
         raise InputError(

@@ -19,6 +19,7 @@ from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documen
 from pulib.spark.passes import Batches, Partitions
 from pulib.spark.spreading import TASK_BYTES
 from pulib.storage.location import Location, literal
+from pulib.storage.output import write_parts
 from pulib.text.kept import kept_name, kept_names
 from pulib.text.spec import TokenizerSpec
 
@@ -44,7 +45,7 @@ def write_store(dataset: Dataset, folder: Location) -> tuple[StoreFacts, Census]
             yield pack_documents(documents)
 
     writer = dataset.map(pack, DOCUMENTS_SCHEMA).frame.write.options(**_WRITER_OPTIONS)
-    writer.parquet((folder / _BLOCKS).uri)
+    write_parts(writer, folder / _BLOCKS)
     columns = dataset.columns.jsonValue()
     facts = StoreFacts(format=FORMAT, tokenizer=dataset.tokenizer_spec.to_json(), columns=columns)
     return facts, census.value or Census.nothing()
@@ -115,7 +116,8 @@ class TokenStore:
         columns = StructType([self.columns[0]])
         for wanted, position in zip(kept, positions, strict=True):
             columns.add(wanted, self.columns[position + 1].dataType)
-        paths = [literal((root / _BLOCKS).uri) for root in self.source.roots]
+        stores = [each for each in self.source.sources if isinstance(each, StoreSource)]
+        paths = [literal(file.uri) for each in stores for file in each.listed(_BLOCKS)]
         frame = session.spark.read.schema(DOCUMENTS_SCHEMA).parquet(*paths)
         count = max(session.cores, math.ceil((self.source.describe().bytes or 0) / TASK_BYTES))
         partitions = Partitions(session, frame.coalesce(count), count)

@@ -15,13 +15,7 @@ from pulib.runs.retry import refuse_unless_retry, run_fingerprint
 from pulib.runs.run import Run, start_run
 from pulib.settings.run import RunSettings
 from pulib.storage.location import Location
-from pulib.storage.publishing import (
-    RECORD,
-    earlier_header,
-    own_files,
-    publish,
-    refuse_foreign_files,
-)
+from pulib.storage.publishing import RECORD, earlier_header, own_files, refuse_foreign_files
 
 S = TypeVar("S", bound=RunSettings)
 
@@ -61,7 +55,7 @@ def _result(command: str, kind: type[R], run: Run, settings: S, work: Callable[[
         run.log.warn(f"{len(skipped):,} files were not read: {', '.join(skipped[:5])}.")
     result.counts.skipped_files = len(skipped)
     _write(Record(_facts(command, run, settings, fingerprint), result), run.folder)
-    publish(run.staging, run.output, earlier)
+    run.staging.publish(earlier)
     return result
 
 

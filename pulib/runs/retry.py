@@ -8,7 +8,7 @@ from pulib.errors import InputError
 from pulib.record.base import InputFacts, RunHeader
 from pulib.settings.base import Settings
 from pulib.storage.location import Location
-from pulib.storage.publishing import own_files
+from pulib.storage.publishing import files_at
 from pulib.text.dictionary import identity
 
 _NO_BEARING_ON_RESULT = {"output", "overwrite", "verbose"}
@@ -24,7 +24,7 @@ def run_fingerprint(command: str, settings: Settings, inputs: dict[str, InputFac
 
 
 def refuse_unless_retry(output: Location, earlier: RunHeader, fingerprint: str | None) -> None:
-    whole = set(earlier.files) <= set(own_files(output))
+    whole = set(earlier.files) <= files_at(output, earlier)
     if not (whole and fingerprint and earlier.fingerprint == fingerprint):
         raise InputError(
             f"{output} holds the result of another run, or a part of this one's. "

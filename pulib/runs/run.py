@@ -12,6 +12,7 @@ from pulib.spark.charset import refuse_lost_characters, refuse_unspeakable_paths
 from pulib.spark.failures import plain_failures
 from pulib.spark.session import Session, open_session
 from pulib.storage.location import Location
+from pulib.storage.object_staging import ObjectStaging
 from pulib.storage.paths import locate
 from pulib.storage.publishing import refuse_overlap
 from pulib.storage.staging import Staging, claimed
@@ -28,7 +29,7 @@ class Run:
     @property
     def folder(self) -> Location:
         """Where to write. It becomes the output."""
-        return self.staging.new
+        return self.staging.result
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def start_run(settings: OutputSettings) -> Iterator[Run]:
             refuse_lost_characters(sys.argv[1:])
             output = locate(session, settings.output)
             refuse_unspeakable_paths([output.parent.uri])
-            staging = Staging.beside(output)
+            staging = (Staging if output.can_rename else ObjectStaging).beside(output)
             inputs = Inputs(session, settings, staging.scratch)
             refuse_overlap(output, inputs.roots)
             stack.enter_context(claimed(staging, output))

@@ -21,6 +21,12 @@ _UNREADABLE = re.compile(
 _NOT_PARQUET = re.compile(r"RuntimeException: (?:file:/*(?=/))?(.+) is not a Parquet file")
 _BAD_VALUE = re.compile(r"\[(?:CAST_INVALID_INPUT|CANNOT_PARSE_\w+|DIVIDE_BY_ZERO)\] (.*?\.) ")
 _CAUSE = re.compile(r"^(?:Caused by)?: (.*)", re.M)
+_OUTAGE = re.compile(
+    r"\b(?:Connect|ConnectTimeout|HttpHostConnect|NoRouteToHost|UnknownHost|SocketTimeout"
+    r"|NoHttpResponse|BlockMissing|SafeMode|Standby)Exception: .*"
+    r"|(?:Unable to execute HTTP request|End of File Exception between|Failed on local exception).*"
+)
+_DENIED = re.compile(r"\bAccess(?:Control|Denied)Exception: (.*)")
 _JVM_GONE = "Spark's driver was stopped, or ran out of memory. Run the job again."
 
 
@@ -34,6 +40,8 @@ def plain_failures(verbose: bool = False) -> Iterator[None]:
         raise explain(error) from (error if verbose else None)
     except ConnectionError as error:
         raise PulibError(_JVM_GONE) from (error if verbose else None)
+    except PermissionError as error:
+        raise _no_permission(str(error.filename or error)) from (error if verbose else None)
     except OSError as error:
         raise PulibError(f"Cannot read or write: {error}") from (error if verbose else None)
     finally:
@@ -51,6 +59,10 @@ def explain(error: Exception) -> PulibError:
     text = str(error)
     if ours := _OURS.search(text):
         return InputError(ours[1])
+    if outage := _OUTAGE.search(text):  # Spark would call the file that it was reading damaged.
+        return PulibError(f"A server does not answer. Run the job again once it does. {outage[0]}")
+    if denied := _DENIED.search(text):
+        return _no_permission(denied[1].removeprefix("Permission denied: "))
     if unreadable := _UNREADABLE.search(text) or _NOT_PARQUET.search(text):
         return InputError(
             f"Cannot read {unquote(unreadable[1])}. It is damaged, or is not Parquet, or its "
@@ -60,6 +72,15 @@ def explain(error: Exception) -> PulibError:
         return InputError(f"--where fails on a row: {bad_value[1]} Use try_cast or the like.")
     cause = (_CAUSE.findall(text) or text.strip().splitlines())[-1]
     return PulibError(f"Spark failed: {cause}\nRun again with --verbose for the whole trace.")
+
+
+def _no_permission(what: str) -> InputError:
+    return InputError(f"Permission denied: {what}. Ask for access, or give another path.")
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether a server could not be reached, which a later try may get past."""
+    return bool(_OUTAGE.search(str(error)))
 
 
 def first_sentence(error: Exception) -> str:

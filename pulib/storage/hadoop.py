@@ -1,7 +1,9 @@
 """HDFS, object stores, and any other file system that Hadoop can open."""
 
+import errno
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,9 +12,18 @@ from typing import Any
 from py4j.protocol import Py4JJavaError
 
 from pulib.errors import InputError
+from pulib.spark.failures import is_outage
 from pulib.spark.session import Session
 from pulib.storage.local import local_uri
 from pulib.storage.location import Entry, Location
+
+_OBJECT_STORES = {"s3", "s3a", "s3n", "gs", "oss", "obs", "cos", "cosn", "wasb", "wasbs"}
+_ERRORS = {
+    "FileNotFoundException": errno.ENOENT,
+    "ParentNotDirectoryException": errno.ENOENT,
+    "AccessControlException": errno.EACCES,
+    "AccessDeniedException": errno.EACCES,
+}
 
 
 class HadoopLocation(Location):
@@ -22,9 +33,13 @@ class HadoopLocation(Location):
     def qualified(session: Session, path: str) -> "HadoopLocation":
         try:
             given = HadoopLocation(session, path)
-            return given.at(given.system.makeQualified(given.path).toString())
+            uri = given.system.makeQualified(given.path).toString()
         except Py4JJavaError as error:
+            if is_outage(error):
+                raise
             raise InputError(f"Cannot reach {path}: {error.java_exception.getMessage()}") from None
+        is_store = uri.partition(":")[0] in _OBJECT_STORES
+        return (ObjectLocation if is_store else HadoopLocation)(session, uri)
 
     def _class(self, name: str) -> Any:
         return self.session.java(f"org.apache.hadoop.fs.{name}")
@@ -38,15 +53,28 @@ class HadoopLocation(Location):
         return self.path.getFileSystem(self.session.hadoop_configuration)
 
     def entry(self) -> Entry | None:
-        if not self.system.exists(self.path):
-            return None
-        return _hadoop_entry(self.system.getFileStatus(self.path))
+        with suppress(FileNotFoundError), self._os_errors():
+            return _hadoop_entry(self.system.getFileStatus(self.path))
+        return None
 
     def children(self) -> list[Entry]:
-        return sorted(map(_hadoop_entry, self.system.listStatus(self.path)))
+        with self._os_errors():
+            return sorted(map(_hadoop_entry, self.system.listStatus(self.path)))
+
+    @contextmanager
+    def _os_errors(self) -> Iterator[None]:
+        """Raise what the local disk would, for the failures that callers tell apart."""
+        try:
+            yield
+        except Py4JJavaError as error:
+            number = _ERRORS.get(error.java_exception.getClass().getSimpleName())
+            if number is None:
+                raise
+            raise OSError(number, os.strerror(number), self.uri) from error
 
     def read_range(self, start: int, count: int) -> bytes:
-        stream = self.system.open(self.path)
+        with self._os_errors():
+            stream = self.system.open(self.path)
         try:
             stream.seek(start)
             return bytes(
@@ -69,8 +97,9 @@ class HadoopLocation(Location):
         return HadoopLocation.qualified(self.session, uri).uri
 
     def make_folder(self) -> None:
-        if not (self.exists() or self.system.mkdirs(self.path)):
-            raise OSError(f"Cannot make the folder {self}")
+        with self._os_errors():
+            if not (self.exists() or self.system.mkdirs(self.path)):
+                raise OSError(f"Cannot make the folder {self}")
 
     def delete(self) -> None:
         self.system.delete(self.path, True)
@@ -109,7 +138,8 @@ class HadoopLocation(Location):
         with self._local_twin() as path:
             parts = [(self, path)] if only is None else [(self / n, path / n) for n in only]
             for part, local in parts:
-                self.system.copyToLocalFile(False, part.path, self._local(local), True)
+                with part._os_errors():
+                    self.system.copyToLocalFile(False, part.path, self._local(local), True)
             yield path
 
     @contextmanager
@@ -125,6 +155,29 @@ class HadoopLocation(Location):
 
     def _local(self, path: Path) -> Any:
         return self._class("Path")(f"file:{path}")
+
+
+class ObjectLocation(HadoopLocation):
+    can_rename = False
+
+    def resolved(self) -> str:
+        return self.uri
+
+    def check_rename(self) -> None:
+        """None is needed."""
+
+    def move_to(self, target: Location) -> bool:
+        """For a single file, whose copy appears whole."""
+        if target.exists() or not self.exists():
+            return False
+        target.parent.make_folder()
+        return self.system.rename(self.path, self._class("Path")(target.uri))
+
+    def write_bytes(self, data: bytes) -> None:
+        with self._os_errors():
+            stream = self.system.create(self.path, True)
+            stream.write(data)
+            stream.close()  # Closing is what stores the object, so it must not follow a failure.
 
 
 def _hadoop_entry(status: Any) -> Entry:

@@ -14,6 +14,7 @@ from pulib.spark.session import Session
 _STATUS = re.compile(
     r"path=(.*?); isDirectory=(true|false);(?: length=(\d+);)?.*? modification_time=(\d+)", re.S
 )
+_ROOT = re.compile(r"[^:]+:(//[^/]*)?/?")
 
 
 @dataclass(frozen=True, order=True)
@@ -47,6 +48,7 @@ def literal(uri: str) -> str:
 
 class Location(ABC):
     requests_at_once = 1  # How many it pays to have waiting for the file system's answer.
+    can_rename = True  # A folder, in one step. An object store copies it file by file.
 
     def __init__(self, session: Session, uri: str) -> None:
         self.session, self.uri = session, uri
@@ -68,6 +70,10 @@ class Location(ABC):
     def parent(self) -> Self:
         return self.at(self.uri.rpartition("/")[0] + "/")
 
+    @property
+    def is_root(self) -> bool:
+        return bool(_ROOT.fullmatch(self.uri))
+
     def relative(self, uri: str) -> str:
         """The path of something below this folder."""
         return uri.removeprefix(self.uri).lstrip("/")
@@ -80,9 +86,10 @@ class Location(ABC):
         return f"{other.resolved().rstrip('/')}/".startswith(f"{self.resolved().rstrip('/')}/")
 
     def is_pinned(self) -> bool:
-        """Is it a mount point or the working folder, which no rename can replace?"""
-        local = self.uri.startswith("file:")
-        return local and (os.path.ismount(str(self)) or Path(str(self)) == Path.cwd())
+        """Is it a root, a mount point or the working folder, which no rename can replace?"""
+        if not self.uri.startswith("file:"):
+            return self.is_root
+        return os.path.ismount(str(self)) or Path(str(self)) == Path.cwd()
 
     def walk(self, partitions: bool = True, dead_links: list[str] | None = None) -> Iterator[Entry]:
         """The files here or below. Without `partitions`, only up to the first Hive partition's.

@@ -20,10 +20,10 @@ def pause_before(point: str) -> None:
     function = getattr(owner, attribute)
 
     @wraps(function)
-    def pausing(*arguments: object) -> object:
+    def pausing(*arguments: object, **options: object) -> object:
         if next(calls) == int(call or 1):
             os.kill(os.getpid(), signal.SIGSTOP)
-        return function(*arguments)
+        return function(*arguments, **options)
 
     setattr(owner, attribute, pausing)
 

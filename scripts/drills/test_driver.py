@@ -118,7 +118,7 @@ def test_a_write_that_fails(start, tmp_path, scoring, output, earlier):
 
 def test_the_loser_of_two_runs_exits_2(submit, scoring, output, pulib):
     job = ["score", *scoring, "--output", output]
-    loser = submit(PAUSING, "pulib.runs.job:publish", "--", *job)
+    loser = submit(PAUSING, "pulib.storage.staging:Staging.publish", "--", *job)
     python = loser.paused()
     pulib(*job, "--only-positive")
     winner = contents(output)
