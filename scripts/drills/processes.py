@@ -32,7 +32,8 @@ def wait_for(find: Callable[[], T], every: float = 0.05) -> T:
 
 def environment(with_pulib: bool = True) -> dict[str, str]:
     """Ours, for a Spark on loopback. Without pulib, as on a node that has only Java and Spark."""
-    ours = {k: v for k, v in os.environ.items() if not k.startswith(("PYSPARK_", "SPARK_"))}
+    foreign = ("PYSPARK_", "SPARK_", "HADOOP_", "AWS_", "MINIO_", "MC_")
+    ours = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
     programs = str(Path(sys.executable).parent)
     path = [folder for folder in ours["PATH"].split(os.pathsep) if folder != programs]
     if with_pulib:
