@@ -194,18 +194,19 @@ def test_of_runs_that_publish_at_once_exactly_one_wins(bucket, earlier):
 
 def test_a_sleeper_that_wakes_while_it_is_cleared_away_publishes_all_or_nothing(bucket):
     statuses = set()
-    for trial in range(80):
-        chance, seed = random.Random(trial), prepare(bucket, "nested")
+    for step in itertools.count():
+        prepare(bucket, "nested")
         sleeper = start(2, True)
         while sum(key.endswith("/run.json") for key in bucket.objects) < 3:
             assert sleeper.advance(1)
-        sleeper.advance(chance.randrange(40))
+        sleeper.advance(1)  # It has read its own record, and is about to claim.
         cleaner = later_run_beside(bucket, HOUR)
-        cleaner.advance(chance.randrange(25))
-        while sleeper.advance(chance.randint(1, 20)) | cleaner.advance(chance.randint(1, 5)):
-            pass
-        assert seed_in(bucket) == (2 if sleeper.status == 0 else seed)
-        statuses.add(sleeper.status)
+        was_running = cleaner.advance(step)
+        statuses.add(sleeper.finish())
+        assert cleaner.finish() == 0
+        assert seed_in(bucket) == (2 if sleeper.status == 0 else 1)
+        if not was_running:
+            break
     assert statuses == {0, 1}
 
 
