@@ -1,20 +1,41 @@
-"""`pulib review`: write a sheet of documents for a person to answer."""
+"""`pulib review`: ask a person about documents, in a sheet or in a page."""
+
+import sys
+from contextlib import ExitStack, suppress
 
 from pulib.errors import InputError
-from pulib.formats.file import format_of
-from pulib.formats.spreadsheet import SUFFIXES
 from pulib.review.from_query import sample_matches
 from pulib.review.from_run import teach_and_audit
-from pulib.review.publishing import publish_sheet, refuse_to_replace, shuffled
+from pulib.review.page.live_sheet import LiveSheet, sole_use
+from pulib.review.page.opening import local_sheet, open_sitting
+from pulib.review.page.server import listen, serving, summarize_sitting
+from pulib.review.publishing import publish_sheet, refuse_to_replace, sheet_suffix, shuffled
 from pulib.review.sheets import read_reviewed
 from pulib.review.summary import next_step, summarize_sheet
 from pulib.runs.run import start_run
 from pulib.settings.review import ReviewSettings
+from pulib.spark.launch import end_jvm
 
 
 def review(settings: ReviewSettings) -> None:
-    if not settings.output.lower().endswith(SUFFIXES):
-        raise InputError(f"--output {settings.output} must end in {' or '.join(SUFFIXES)}.")
+    sheet_suffix(settings.output)
+    (_serve_page if settings.browser else _write_sheet)(settings)
+
+
+def _serve_page(settings: ReviewSettings) -> None:
+    with listen(settings.port or 0) as listener, ExitStack() as stack:
+        with start_run(settings) as run:
+            stack.enter_context(sole_use(path := local_sheet(run)))
+            sitting = open_sitting(run, settings, LiveSheet(path, settings.reviewed_encoding))
+        end_jvm()
+        with suppress(KeyboardInterrupt), serving(sitting, listener) as (server, address):
+            print(address, flush=True)
+            print(f"Open it in a browser. Answers go to {path}. Ctrl-C stops.", file=sys.stderr)
+            server.serve_forever()
+    summarize_sitting(run.log.console, sitting)
+
+
+def _write_sheet(settings: ReviewSettings) -> None:
     with start_run(settings) as run:
         refuse_to_replace(run.output, settings.overwrite)
         answers = read_reviewed(run.inputs.tables.get("reviewed"), settings.reviewed_encoding)
@@ -29,7 +50,7 @@ def review(settings: ReviewSettings) -> None:
             # The order would tell an audit's reader what the model thinks.
             in_order = settings.order == "best" and not settings.audit
             rows = rows if in_order else shuffled(rows, settings.seed)
-            suffix = format_of(settings.output)
+            suffix = sheet_suffix(settings.output)
             publish_sheet(rows, suffix, run.staging, run.output, settings.overwrite)
         then = next_step(run, settings)
     summarize_sheet(run.log.console, rows, str(run.output), then)

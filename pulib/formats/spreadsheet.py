@@ -58,14 +58,14 @@ def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
     # Without the byte order mark, Excel would take the file for the system's own encoding.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
-            [_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+            [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """CSV has no types, so only an apostrophe keeps a spreadsheet from interpreting a cell.
 
-    >>> print(*map(_as_text, ["=1+1", "007", "1e5", "MAR1", "42", "article-7"]))
+    >>> print(*map(as_text, ["=1+1", "007", "1e5", "MAR1", "42", "article-7"]))
     '=1+1 '007 '1e5 'MAR1 42 article-7
     """
     is_value = _LIKE_A_VALUE.fullmatch(cell) or cell.isdigit()

@@ -23,7 +23,8 @@ class Answers:
         """What trains. A text that any audit drew never does."""
         held_out = {(row.topic, row.digest) for row in self.audited}
         taught = [row for row in self.rows if (row.topic, row.digest) not in held_out]
-        return [labelled_row(row) for row in taught]
+        yes = {"picked": Label.PICKED}
+        return [labelled_row(row, yes.get(row.purpose, Label.YES)) for row in taught]
 
     def settle(self, model: Model) -> Model:
         """The model, with every answered text coming out as it was answered."""

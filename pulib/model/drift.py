@@ -11,8 +11,8 @@ _BINS_PER_UNIT, _REACH = 200, 8
 EDGES = np.sinh(np.linspace(-_REACH, _REACH, 2 * _REACH * _BINS_PER_UNIT + 1))
 
 
-def histogram(scores: np.ndarray) -> np.ndarray:
-    return np.bincount(np.searchsorted(EDGES[1:-1], scores), minlength=len(EDGES) - 1)
+def histogram(scores: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    return np.bincount(np.searchsorted(EDGES[1:-1], scores), weights, len(EDGES) - 1)
 
 
 def score_counts(counts: np.ndarray) -> ScoreCounts:

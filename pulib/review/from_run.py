@@ -27,7 +27,7 @@ def teach_and_audit(run: Run, settings: ReviewSettings, answers: Answers) -> lis
         record, model = load_run(run.inputs.files["run"])
         model, kept = answers.settle(model), record.run.settings["keep"]
         rows = read_corpus(run, settings, record.run, kept).rows
-        topics = _chosen_topics(model, settings.topic)
+        topics = chosen_topics(model, settings.topic)
     text = Dataset.of_text(with_keys(rows), ["key"], model.tokenizer_spec, False)
     with log.stage("draw"):
         with text.tokenized_once(bool(settings.audit)) as corpus:
@@ -77,7 +77,7 @@ def _questions(
     return questions
 
 
-def _chosen_topics(model: Model, chosen: Sequence[str]) -> list[int]:
+def chosen_topics(model: Model, chosen: Sequence[str]) -> list[int]:
     names = [topic.name for topic in model.topics]
     if strangers := set(chosen).difference(names):
         raise InputError(f"The run has no topic {min(strangers)!r}, only {', '.join(names)}.")

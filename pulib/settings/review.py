@@ -51,6 +51,27 @@ class ReviewSettings(ReviewedSettings, RunSettings, InputSettings):
     sample: int = Field(60, ge=1, le=5000)
     """How many rows --query draws."""
 
+    browser: bool = False
+    """Answer in a local web page, which learns as you go. It saves to --output, and resumes it."""
+
+    port: int | None = Field(None, ge=0, le=65535)
+    """The port of --browser's page. Default: any free one."""
+
+    @model_validator(mode="after")
+    def _suits_the_page(self) -> Self:
+        if self.port is not None and not self.browser:
+            raise ValueError("--port goes with --browser.")
+        if self.browser and self.query:
+            raise ValueError("--browser needs --run. To start from words, use `classify --word`.")
+        if self.browser and self.overwrite:
+            raise ValueError("--browser resumes its sheet. To start anew, give another --output.")
+        if self.browser and {"teach", "audit"} & self.model_fields_set:
+            raise ValueError(
+                "--browser asks until you stop, and takes no --teach or --audit. To answer an "
+                "audit in the page, write its sheet first, and give that as --output."
+            )
+        return self
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         given = self.model_fields_set

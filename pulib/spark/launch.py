@@ -40,6 +40,14 @@ def launch(verbose: bool, /) -> Future:
     return ThreadPoolExecutor(1).submit(_gateway, verbose)
 
 
+def end_jvm() -> None:
+    """Give back the memory of a JVM that this process launched, if no session is left in it."""
+    gateway = private.running_gateway()
+    if gateway and gateway.proc and not private.has_context():
+        private.end_gateway(gateway)
+        launch.cache_clear()
+
+
 def _gateway(verbose: bool) -> Any:
     if running := private.running_gateway():
         return running

@@ -33,6 +33,14 @@ def attach(gateway: Any) -> None:
     SparkContext._ensure_initialized(gateway=gateway)
 
 
+def end_gateway(gateway: Any) -> None:
+    """The JVM exits when its standard input closes."""
+    gateway.shutdown()
+    gateway.proc.stdin.close()
+    gateway.proc.wait()
+    SparkContext._gateway = SparkContext._jvm = None
+
+
 def has_context() -> bool:
     return SparkContext._active_spark_context is not None
 

@@ -1,0 +1,1 @@
+"""The review page: a local server that asks, records and refits, with no Spark."""
