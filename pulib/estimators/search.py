@@ -17,7 +17,7 @@ from pulib.formats import parse_answer
 from pulib.learn.block import Label
 from pulib.learn.estimate import Figures, Interval
 from pulib.learn.questions import Order
-from pulib.model.in_memory import MemoryTrainer, Outcome
+from pulib.model.in_memory import MemoryFit, MemoryTrainer
 from pulib.model.predictions import Predictor
 
 _UNKNOWN = Interval(nan, 0.0, 1.0)
@@ -30,8 +30,8 @@ class Search:
     def __init__(self, frame: Frame, trainer: MemoryTrainer, seed: int) -> None:
         self._frame, self._trainer, self._seed = frame, trainer, seed
         self._answers: dict[int, bool] = {}  # By the first row that has the text.
-        self._outcome = self._fit(self._answers)
-        (topic,) = self._outcome.training.fit.topics
+        self._fitted = self._fit(self._answers)
+        (topic,) = self._fitted.training.fit.topics
         for message in filter(None, (topic.refusal, *topic.warnings)):
             warnings.warn(message, stacklevel=3)
 
@@ -62,13 +62,13 @@ class Search:
 
     def results(self) -> pd.DataFrame:
         """A row for each document, the best score first."""
-        return self._rows(np.argsort(-self._outcome.predictions.scores[:, 0], kind="stable"))
+        return self._rows(np.argsort(-self._fitted.predictions.scores[:, 0], kind="stable"))
 
     def next(self, size: int = 25, order: Order = "teach") -> pd.DataFrame:
         """The unanswered documents whose answers would teach most, or with "best" the top ones."""
         if order not in get_args(Order) or not isinstance(size, int | np.integer) or size < 0:
             raise InputError('Give a number of documents, and the order "teach" or "best".')
-        return self._rows(self._outcome.questions(size, order, self._seed + len(self._answers)))
+        return self._rows(self._fitted.questions(size, order, self._seed + len(self._answers)))
 
     def answer(self, answers: Mapping[Any, Any]) -> None:
         """Say by id whether documents are on the topic, and learn from it. None takes one back."""
@@ -80,14 +80,14 @@ class Search:
             given.pop(row, None)
             if (answer := self._checked(row, id_, value)) is not None:
                 given[row] = answer
-        self._outcome, self._answers = self._fit(given), given
+        self._fitted, self._answers = self._fit(given), given
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write a model that `pulib score` takes, in a folder that is new or empty."""
         path = Path(folder)
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
             raise InputError(f"{path} exists, and is never replaced. Give a new folder.")
-        model = self._outcome.profiled_model()
+        model = self._fitted.profiled_model()
         if refusal := model.topics[0].refusal:
             raise InputError(f"There is no model to save. {refusal}")
         if path.exists():
@@ -96,9 +96,9 @@ class Search:
 
     @property
     def _figures(self) -> Figures:
-        return self._outcome.figures
+        return self._fitted.figures
 
-    def _fit(self, answers: dict[int, bool]) -> Outcome:
+    def _fit(self, answers: dict[int, bool]) -> MemoryFit:
         labels = np.where(list(answers.values()), Label.YES, Label.NO)
         return self._trainer.fit(np.array(list(answers), int), labels)
 
@@ -115,8 +115,8 @@ class Search:
         return None if label else answer
 
     def _rows(self, rows: np.ndarray) -> pd.DataFrame:
-        outcome = self._outcome
-        (columns,) = Predictor(outcome.training.model).columns(outcome.predictions_at(rows))
+        fitted = self._fitted
+        (columns,) = Predictor(fitted.training.model).columns(fitted.predictions_at(rows))
         table = pa.table(columns).select(_COLUMNS)
         frame = table.drop_columns(["answer", "terms"]).to_pandas()
         frame["answer"] = pd.array(table["answer"].to_pylist(), "boolean")

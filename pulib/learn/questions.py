@@ -10,9 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from pulib.learn.auto.copies import copy_groups
-from pulib.learn.auto.space import Space
+from pulib.learn.auto.scorer import AutoScorer
 from pulib.learn.fit import Scorer
-from pulib.learn.hashing import uniform
+from pulib.learn.hashing import content_keys, uniform
 
 Order = Literal["teach", "best"]
 
@@ -42,15 +42,21 @@ def priorities(
 def choose(
     counts: csr_array, ranks: np.ndarray, scorer: Scorer, size: int, order: Order
 ) -> np.ndarray:
-    """At most `size` of the candidates, whose priorities ascend. No two are near-copies."""
+    """At most `size` of the candidates, whose priorities ascend.
+
+    None is a near-copy of another, nor of a labelled document while there is anything else.
+    """
     vectors = _unit_length(scorer.vectors(counts))
     rarity = np.log1p(vectors.shape[0] / np.bincount(vectors.indices, minlength=1).clip(1))
     distinct = np.sort(np.unique(copy_groups(vectors, rarity), return_index=True)[1])
+    if isinstance(scorer, AutoScorer) and scorer.repeat_keys is not None:
+        is_new = ~np.isin(content_keys(counts[distinct]), scorer.repeat_keys)
+        distinct = distinct[is_new] if is_new.any() else distinct
     if order == "best" or len(distinct) <= size:
         return distinct[:size]
     compared = distinct[: _CHOICE * _MOST_COMPARED]
     likeness = (vectors[compared] @ vectors[compared].T).toarray()
-    if isinstance(scorer, Space):
+    if isinstance(scorer, AutoScorer):
         themes = scorer.features(counts[compared]).themes
         likeness += themes @ themes.T
     # Where few documents are in doubt, most candidates are not, and must not win by their number.

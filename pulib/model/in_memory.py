@@ -33,7 +33,7 @@ from pulib.text.vocabulary import TermCounts, choose_vocabulary
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MemoryFit:
     """One topic's model, and its verdicts on the corpus."""
 
     training: Training
@@ -107,7 +107,7 @@ class MemoryTrainer:
         """For each row, the first that has the same text."""
         return [int(np.argmax(self.digests == self.digests[row])) for row in rows]
 
-    def fit(self, answered: np.ndarray, labels: np.ndarray) -> Outcome:
+    def fit(self, answered: np.ndarray, labels: np.ndarray) -> MemoryFit:
         """With these rows answered `Label.YES` or `Label.NO`."""
         worded = np.diff(self._corpus.counted.counts.indptr)[answered] > 0
         fit = self._learner.fit(self._block(answered[worded], labels[worded]))
@@ -119,7 +119,7 @@ class MemoryTrainer:
         scores = fit.scorer.rescore(self._keys, self._vectors, self._themes)
         predictions = Predictor(model).decide(self._corpus, self._counts, scores)
         training = Training(model, fit, self._terms)
-        return Outcome(training, predictions, self._keys, self._occurrences)
+        return MemoryFit(training, predictions, self._keys, self._occurrences)
 
     def _block(self, rows: np.ndarray, labels: np.ndarray) -> Block:
         return Block(self._counts[rows], self._keys[rows], labels.astype(np.int8)[:, None])

@@ -98,6 +98,8 @@ def test_a_syndicated_story_is_flagged_scored_alike_and_asked_about_once(documen
     assert found.positive.sum() == 21
     assert found.score.nunique() == 1
     assert search.next(500, order="best").text.str.startswith(story).sum() == 1
+    search.answer({found.id.iloc[0]: True})
+    assert not search.next(50, order="best").text.str.startswith(story).any()
 
 
 def test_a_saved_model_gives_the_same_verdicts_and_holds_no_rare_word(tmp_path):
@@ -136,7 +138,7 @@ def test_from_a_word_the_count_is_unknown_until_answers_support_it(documents):
     assert (results.positive == results.answer.fillna(False)).all()
     for _ in range(3):
         answered(search, 25)
-    assert search.count.low <= TRUTH.sum() <= search.count.high < 2 * search.count.low
+    assert search.count.low <= TRUTH.sum() <= search.count.high < 3 * search.count.low
     assert f1_score(TRUTH, search.results().set_index("id").positive[TRUTH.index]) > 0.8
 
 

@@ -6,18 +6,18 @@ from scipy.sparse import csr_array
 from pulib.learn.auto.roles import Roles
 from pulib.learn.corpus import TermStatistics
 
-_FAIR, _FAIR_WITH_KEYWORD = 0.8, 0.12
-_IN_EXAMPLES, _IN_CORPUS = 0.96, 0.2
+_FAIR, _FAIR_WITH_KEYWORD = 0.9, 0.12
+_IN_CORPUS = 0.2
 _ENOUGH_EXAMPLES = 10  # Fewer often share a word by chance.
-_STRIPPED = 0.3  # A share of the examples.
+_STRIPPED = 0.4  # A share of the examples.
 _ENOUGH_YES = 30  # By then the answers show how much the keyword counts.
 
 
 def keywords(examples: csr_array, terms: TermStatistics) -> np.ndarray:
-    """The terms that nearly every example holds and only a part of the corpus, the rarest first."""
+    """The terms that every example holds and only a part of the corpus, the rarest first."""
     size, held = examples.shape[0], np.bincount(examples.indices, minlength=examples.shape[1])
     share = (terms.document_frequency - held) / max(terms.documents - size, 1)
-    shared = (held >= _IN_EXAMPLES * size) & (size >= _ENOUGH_EXAMPLES)
+    shared = (held == size) & (size >= _ENOUGH_EXAMPLES)
     found = np.flatnonzero(shared & (share > 0) & (share < _IN_CORPUS))
     return found[np.argsort(share[found], kind="stable")]
 

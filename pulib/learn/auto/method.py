@@ -54,7 +54,7 @@ class AutoLearner:
         if not (self._last and np.array_equal(self._last.keys, pool.block.keys)):
             self._last = _Prepared.of(pool.block, self.space)
         models = self._learn_topics(pool, self._last, topics or range(self._corpus.topics))
-        return Fit(_scorer(self._last, models), [model.fit for model in models])
+        return Fit(_scorer(pool.block, self._last, models), [model.fit for model in models])
 
     def _rough_scorer(self, pool: Pool) -> LinearScorer:
         """One quick fit of all topics, on words alone: enough to pick out the corpus's top."""
@@ -99,11 +99,13 @@ class _Prepared:
         return _Prepared(block.keys, space, features, groups)
 
 
-def _scorer(prepared: _Prepared, models: list[TopicModel]) -> AutoScorer:
+def _scorer(block: Block, prepared: _Prepared, models: list[TopicModel]) -> AutoScorer:
+    repeats = np.isin(prepared.groups, prepared.groups[block.labels.any(axis=1)])
     return AutoScorer(
         **vars(prepared.space),
         weights=np.column_stack([model.weights for model in models]),
         intercepts=np.array([model.intercept for model in models]),
         seen_keys=prepared.keys,
         seen_scores=np.column_stack([model.scores for model in models]).astype(np.float32),
+        repeat_keys=block.keys[repeats],
     )

@@ -31,9 +31,9 @@ _LOG_BEND = (0, 0.15)  # The slope below the midpoint, against that above it.
 _PURITY_LOGIT = (2.6, 2.0)
 _REACH = (-1.8, 1.6)  # The depth past the midpoint at which biased examples give out.
 _LOG_REACH_SLOPE = (0.55, 0.4)  # How sharply they do.
-_MIDPOINT_SCORE = {"fair": (-0.12, 0.32), "biased": (-0.35, 0.35)}
+_MIDPOINT_SCORE = {"fair": (-0.1, 0.32), "biased": (-0.35, 0.4)}
 
-_STRAYS = 0.01  # The rate of examples among the documents that are off the topic.
+_STRAYS = 0.05  # The share of the examples that are off the topic, and so rank anywhere.
 _MOST_EXAMPLES = 100  # More would only show that the curve is not exact.
 # An answer may be a slip, or was asked about when an earlier model ranked it quite differently.
 _FALSE_YES, _FALSE_NO = 0.05, 0.01
@@ -97,10 +97,6 @@ def plausible_curves(evidence: Evidence, fair: float) -> np.ndarray:
 def _log_posterior(evidence: Evidence, fair: float) -> np.ndarray:
     """Midpoints by shapes."""
     shapes, examples = _shapes(), evidence.examples.sum()
-    # The top holds one more document than was seen, or an absent topic could have no examples.
-    population = evidence.population + (np.arange(len(evidence.scores)) == _MARGIN)
-    drawn = _slide(evidence.examples, shapes.log_example_rate)
-    drawn -= examples * np.log(_slide(population, shapes.example_rate))
     answered = _slide(evidence.yes, shapes.log_yes) + _slide(evidence.no, shapes.log_no)
     prior = np.where(
         shapes.is_fair,
@@ -108,7 +104,24 @@ def _log_posterior(evidence: Evidence, fair: float) -> np.ndarray:
         np.log(1 - fair) + _log_student(evidence.scores, *_MIDPOINT_SCORE["biased"]),
     )
     weight = _MOST_EXAMPLES / max(examples, _MOST_EXAMPLES)
-    return prior + weight * drawn + _ANSWER_WEIGHT * answered
+    return prior + weight * _log_drawn(evidence, shapes.example_rate) + _ANSWER_WEIGHT * answered
+
+
+def _log_drawn(evidence: Evidence, rates: np.ndarray) -> np.ndarray:
+    """The likelihood that the examples stand where they do, if documents are drawn at `rates`."""
+    size = len(evidence.scores)
+    # The top holds one more document than was seen, or an absent topic could have no examples.
+    population = evidence.population + (np.arange(size) == _MARGIN)
+    ranks = np.maximum(population.cumsum(), 1)
+    stray = _STRAYS / ranks / (1 + np.log(ranks[-1]))  # As likely at any order of rank.
+    scale = (1 / np.maximum(_slide(population, rates), 1e-30)).astype(np.float32)
+    logs = np.zeros_like(scale)
+    for place in np.flatnonzero(evidence.examples):
+        at_place = rates[:, _MOST_BINS + place : _MOST_BINS + place - size : -1].T
+        logs += np.float32(evidence.examples[place]) * np.log(
+            at_place * scale + np.float32(stray[place])
+        )
+    return logs
 
 
 def _slide(counts: np.ndarray, table: np.ndarray) -> np.ndarray:
@@ -129,7 +142,6 @@ class _Shapes(NamedTuple):
     is_fair: np.ndarray
     chance: np.ndarray
     example_rate: np.ndarray  # How readily a document becomes an example, up to a factor.
-    log_example_rate: np.ndarray
     log_yes: np.ndarray
     log_no: np.ndarray
 
@@ -145,13 +157,10 @@ def _shapes() -> _Shapes:
     reach[is_fair] = np.inf
     depth = _STEP * np.arange(-_MOST_BINS, _MOST_BINS + 1)
     falling = expit(-depth * np.exp(log_slope + log_bend * (depth > 0)))
-    strays = (
-        _STRAYS * expit(np.minimum(reach, 0) - 1 - depth) * expit(np.exp(log_sharpness) * reach)
-    )
-    rate = falling * expit(np.exp(log_sharpness) * (reach - depth)) + strays
+    rate = (falling * expit(np.exp(log_sharpness) * (reach - depth))).astype(np.float32)
     chance = expit(purity_logit) * falling
     yes = _FALSE_YES + (1 - _FALSE_YES - _FALSE_NO) * chance
-    return _Shapes(is_fair, chance, rate, np.log(rate), np.log(yes), np.log1p(-yes))
+    return _Shapes(is_fair, chance, rate, np.log(yes), np.log1p(-yes))
 
 
 def _normals(size: int, dimensions: int) -> np.ndarray:

@@ -17,11 +17,11 @@ _ANSWER_GAIN = 0.3  # The power by which labels outweigh the ridge penalty as an
 _EXAMPLE_FADE = 0.7  # Yes answers take over from the examples, which may be biased.
 
 # The weight of all unlabeled documents, as a multiple of all examples'.
-FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 40
-_COMMON = 0.03  # A topic with this share of the corpus meets half of that opposition.
+FIRST_OPPOSITION, _LATER_OPPOSITION = 4, 64
+_COMMON = 0.05  # A topic with this share of the corpus meets half of that opposition.
 
 _RECRUITS_WEIGHT = 2  # The most that all recruits weigh, as a multiple of all examples'.
-_PLENTY = 6  # With this many hidden positives for each example, they weigh half of that.
+_PLENTY = 8  # With this many hidden positives for each example, they weigh half of that.
 
 _LEAST_GAP = 0.45  # Between the typical scores of the examples and of the corpus.
 _MOST_STRETCH = 10

@@ -21,6 +21,7 @@ class AutoScorer(Space):
     intercepts: np.ndarray
     seen_keys: np.ndarray  # Ascending.
     seen_scores: np.ndarray  # Documents by topics.
+    repeat_keys: np.ndarray | None = None  # Labelled documents and near-copies. Not in format 1.
 
     def score(self, counts: csr_array) -> np.ndarray:
         scores, new = self._recall(content_keys(counts))

@@ -14,6 +14,7 @@ from pulib.learn.auto.ridge import Ridges
 from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.space import Features, Space
 from pulib.learn.auto.threshold import best_threshold, seems_absent
+from pulib.learn.auto.unseen import with_unseen_part
 from pulib.learn.block import Block
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.estimate import Estimate, ScoreCounts
@@ -23,7 +24,7 @@ from pulib.learn.hashing import uniform
 _LARGE_TOPIC = 0.035  # A share of the corpus.
 _THINNED_ROUNDS = 3
 # How far to believe a round's chances, by the mean chance that it gives the held-out examples.
-_CLARITY, _BELIEF = (0.42, 0.65), (0.25, 0.97)
+_CLARITY, _BELIEF = (0.42, 0.65), (0.25, 0.8)
 _ADVISED_EXAMPLES = 20
 _FEWEST_ANSWERS = 20
 _UNKNOWN = TopicFit(np.inf)  # It ranks, but flags nothing and has no estimate.
@@ -113,7 +114,9 @@ class TopicLearner:
         plausible = plausible_curves(evidence, self._fair)
         levels, place = np.unique(scores.round(3), return_inverse=True)
         corpus = ScoreCounts(levels, np.bincount(place, roles.unread + roles.yes + roles.no))
-        estimate = Estimate.of(evidence.scores[::-1], plausible[:, ::-1], corpus)
+        estimate = Estimate.of(
+            evidence.scores[::-1], with_unseen_part(evidence, plausible)[:, ::-1], corpus
+        )
         threshold = best_threshold(evidence, plausible)
         unread = scores[roles.unread > 0]
         if seems_absent(evidence, plausible):

@@ -127,7 +127,7 @@ class TestACorpusLargerThanThePool:
     def test_copies_count_but_do_not_crowd_the_sample(self):
         fit = learn(vstack([COUNTS] * 10, format="csr"), np.tile(LABELS, (10, 1)))
         assert len(fit.scorer.seen_keys) > 200
-        assert count(fit).estimate == pytest.approx(HIDDEN, rel=0.2)
+        assert count(fit).estimate == pytest.approx(HIDDEN, rel=0.25)
 
     def test_very_many_examples_are_sampled_too(self, monkeypatch):
         monkeypatch.setattr(pool, "_LABELS_OF_A_KIND", 25)

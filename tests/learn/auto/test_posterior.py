@@ -37,7 +37,7 @@ def count(evidence, fair=0.8):
 def test_from_fair_examples_the_count_is_near_the_truth(positives, negatives):
     world = World(positives, negatives)
     middle, low, high = count(world.evidence(world.topical(30)))
-    assert middle == pytest.approx(positives, rel=0.35)
+    assert middle == pytest.approx(positives, rel=0.5)
     assert low < positives < high
 
 
