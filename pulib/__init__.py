@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pulib.estimators.sentences import SentenceClassifier
     from pulib.estimators.vectorizer import TextVectorizer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Collection", "PUClassifier", "Search", "SentenceClassifier", "TextVectorizer"]
 
 # Every Spark worker imports this package, and none of them should wait for scikit-learn.

@@ -1,7 +1,7 @@
 """Measure `auto` on a labelled Parquet corpus, with the columns `text` and `labels` (a list).
 
 Each topic of 150 documents or more takes its turn as the positive class. docs/quality.md
-describes the scenarios. `keyword` also needs a `title` column, and `earliest` a `date` column.
+describes the scenarios.
 """
 
 import argparse
@@ -9,7 +9,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -79,20 +79,6 @@ class Scenarios:
 
     def leads(self, rows: np.ndarray) -> Task:
         return Task(rows[:EXAMPLES], self.everything, rewrite=lambda t: [t[:LEAD_CHARACTERS]])
-
-    def earliest(self, rows: np.ndarray) -> Task:
-        return self.few(rows[self.table["date"].to_numpy()[rows].argsort(kind="stable")])
-
-    def keyword(self, rows: np.ndarray) -> Task:
-        """The noun most typical of the topic's titles, among those in 30 to a third of them."""
-        held = self._title_nouns[rows].sum(axis=0).A1
-        typical = held**2 / self._title_nouns.sum(axis=0).A1
-        word = np.argmax(typical * (held >= EXAMPLES) * (held <= len(rows) / 3))
-        return self.few(rows[self._title_nouns[rows, word].toarray().ravel()])
-
-    @cached_property
-    def _title_nouns(self) -> csr_matrix:
-        return TextVectorizer(pos=["名詞"]).fit_transform(self.table["title"]) > 0
 
     def _with_near_copies(self, text: str) -> list[str]:
         """Each copy lacks another tenth of the text."""

@@ -19,7 +19,6 @@ from pulib.text.stop_words import is_content_word
 
 _MOST = 0.9
 _CROWDED_SHARE = 0.3  # Most examples in so small a part of the corpus are crowded.
-_ENOUGH_EXAMPLES = 10  # Fewer often share a word by chance.
 _ODD_EXAMPLES = 5
 
 
@@ -95,13 +94,11 @@ def crowding(column: str, groups: GroupCounts) -> str | None:
 def _shared_keyword(training: Training, examples: Examples, topic: int) -> str | None:
     vocabulary = training.model.vocabulary
     counts = examples.labelled(topic).counted.encode(vocabulary)
-    if counts.shape[0] < _ENOUGH_EXAMPLES:
-        return None
     words = vocabulary.take(keywords(counts, training.terms))
     words = words.filter(is_content_word(words)).to_pylist()
     if not words:
         return None
-    said = f"nearly every example holds {', '.join(words[:3])}, as if a search had found them."
+    said = f"every example holds {', '.join(words[:3])}, as if a search had found them."
     if training.model.method != "auto":
         return f"{said} Documents that lack it will be missed. The method auto allows for that."
     return (
