@@ -37,11 +37,18 @@ class _Text:
 
 
 def read_corpus(
-    run: Run, settings: ColumnSettings, earlier: RunFacts, kept: Sequence[str] = ()
+    run: Run,
+    settings: ColumnSettings,
+    earlier: RunFacts,
+    kept: Sequence[str] = (),
+    moved: bool = False,
 ) -> RunCorpus:
-    """The command's --input or else the earlier run's own corpus, read as that run read it."""
+    """The command's --input or else the earlier run's own corpus, read as that run read it.
+
+    With `moved`, an --input is that same corpus, wherever it is.
+    """
     if given := run.inputs.tables.get("input"):
-        parts = [_Text(_with_filter(given, _scored(earlier)), earlier.settings, None)]
+        parts = [_Text(_with_filter(given, _scored(earlier), moved), earlier.settings, None)]
     else:
         parts = list(_recorded(run, earlier, settings.where))
     read = []
@@ -73,10 +80,10 @@ def _scored(run: RunFacts) -> InputFacts:
     return next(run.inputs[name] for name in ("input", "target", "unlabeled") if name in run.inputs)
 
 
-def _with_filter(source: Input, theirs: InputFacts) -> Input:
+def _with_filter(source: Input, theirs: InputFacts, moved: bool) -> Input:
     """The run's filter holds for its own input only."""
     same = absolute(source.session, source.paths) == absolute(source.session, theirs.paths)
-    if same and theirs.where and not source.where:
+    if (same or moved) and theirs.where and not source.where:
         return Input(source.session, source.paths, theirs.where)
     return source
 

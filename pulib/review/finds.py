@@ -42,12 +42,13 @@ def choose_finds(run: Run, record: Record[ScoresResult]) -> DataFrame:
         best = unread.where(F.col("topic") == name).orderBy(F.desc("score"), "id")
         finds = finds.union(best.limit(UNCONFIRMED))
     topics = F.array(*map(F.lit, record.result.topics))
+    number = F.call_function("array_position", topics, F.col("topic"))  # 3.5's own takes no column.
     answer = F.when(~F.col("positive"), "unconfirmed").when(F.col("answer"), "yes").otherwise("")
     return finds.select(
         *("id", "topic", "score", "probability", "terms", *filter(is_kept, finds.columns)),
         answer.alias("answer"),
         F.col("id").cast("string").alias("key"),
-        F.array_position(topics, F.col("topic")).cast("int").alias("number"),
+        number.cast("int").alias("number"),
     )
 
 

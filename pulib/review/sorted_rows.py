@@ -13,6 +13,7 @@ from pulib.formats.values import id_text
 from pulib.record.base import RunFacts
 from pulib.review.corpus import kept_cells
 from pulib.storage.location import Location, literal
+from pulib.storage.output import write_parts
 from pulib.storage.publishing import own_files
 from pulib.text.kept import is_kept, kept_names
 
@@ -43,7 +44,7 @@ class SortedRows:
         own = [name for name in frame.columns if not is_kept(name)]
         ordered = frame.select(*own, *kept_cells(frame)).repartition(1).sortWithinPartitions(*order)
         options = {"parquet.block.size": str(_ROW_GROUP_BYTES), "maxRecordsPerFile": "0"}
-        ordered.write.options(**options).parquet(folder.uri)
+        write_parts(ordered.write.options(**options), folder)
         (entry,) = (each for each in folder.children() if each.name.endswith(".parquet"))
         with (file := folder.at(entry.uri)).reading() as path:
             return SortedRows(file, pq.read_metadata(path).num_rows)

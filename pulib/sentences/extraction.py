@@ -25,7 +25,7 @@ from pulib.spark.cells import checked_texts
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches
 from pulib.storage.location import Location, literal
-from pulib.storage.output import write_parquet
+from pulib.storage.output import write_parquet, write_parts
 from pulib.text.documents import gather
 from pulib.text.kept import kept_names
 
@@ -68,7 +68,7 @@ def write_sentences(
     extract = partial(_extract, extractor, only_positive, statistics.add, dataset.id_limit)
     kept, staged = kept_names(len(dataset.kept)), scratch / "extracted"
     frame = dataset.output(extract, _BOTH).toDF("id", *_BOTH, *kept)
-    frame.write.parquet(staged.uri)
+    write_parts(frame.write, staged)
     both = frame.sparkSession.read.schema(frame.schema).parquet(literal(staged.uri))
     sentences = both.where("position is not null").select("id", *COLUMNS, *kept)
     write_parquet(sentences.toDF("id", *COLUMNS, *dataset.kept), folder / "sentences")

@@ -101,8 +101,7 @@ def test_a_changed_corpus_is_refused_and_a_moved_one_checked(
 @pytest.mark.parametrize("method", ["auto", "hard-soft"])
 def test_a_run_of_format_1(export, method):
     articles = files("pulib") / "sample" / "articles.jsonl"
-    where = record_in(RELEASED / method)["settings"]["where"]
-    table = export(RELEASED / method, "--input", articles, "--where", where)
+    table = export(RELEASED / method, "--input", articles)
     finds, texts = finds_in(RELEASED / method), pd.read_json(articles, lines=True).set_index("id")
     assert len(finds)
     assert table.sort_values("topic", kind="stable").id.tolist() == finds.id.tolist()
