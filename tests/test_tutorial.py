@@ -4,32 +4,52 @@ from pathlib import Path
 
 import pandas as pd
 
-from tests.outputs import record_in, scores_in
+from tests.commands.test_review_page import sit  # noqa: F401
+from tests.outputs import record_in
+from tests.review.sittings import TRUTH
 
-PAGE = Path(__file__).parent.parent / "docs" / "tutorial.md"
+ROOT = Path(__file__).parent.parent
+ASTRONOMY = {id_ for id_, label in TRUTH.items() if label == "astronomy"}
 
 
-def test_the_tutorial_runs_as_written(pulib, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for language, code in re.findall(r"```(\w+)\n(.*?)```", PAGE.read_text("utf-8"), re.S):
-        if language == "python":
-            exec(code, names)
-        elif language != "text":
-            program, *arguments = shlex.split(code.replace("\\\n", ""))
-            assert (language, program) == ("sh", "pulib")
-            pulib(*arguments)
+def commands_in(page):
+    blocks = re.findall(r"```(\w+)\n(.*?)```", page.read_text("utf-8"), re.S)
+    assert {language for language, _ in blocks} == {"sh", "text"}
+    return [shlex.split(code.replace("\\\n", "")) for language, code in blocks if language == "sh"]
 
-    truth, found = names["astronomy"], set(pd.read_excel("astronomy.xlsx").id)
-    assert 2 * len(found & truth) / (len(found) + len(truth)) > 0.8
-    first, second = (record_in(tmp_path / run)["topics"]["positive"] for run in ("first", "second"))
-    (wide_low, wide_high), (low, high) = (
-        t["estimated_positives_interval"] for t in (first, second)
-    )
-    assert sum(second["reviewed"].values()) == 25
-    assert low <= len(truth) <= high
-    assert high - low < wide_high - wide_low
-    assert "You answered" in (tmp_path / "second" / "report.html").read_text("utf-8")
-    searched = scores_in(tmp_path / "searched")
-    assert set(searched.query("example").id) < truth
-    assert set(searched.query("positive and not example").id) & truth
+
+def answer_30(reader):
+    for _ in range(30):
+        reader.answer(1, ASTRONOMY.__contains__)
+        while reader.get("parts").json["learning"]:  # A person is slower than the refit.
+            pass
+
+
+def test_the_tutorial_runs_as_written(pulib, sit, tmp_path):  # noqa: F811
+    (tmp_path / "pulib").symlink_to(ROOT / "pulib")
+    commands = commands_in(ROOT / "docs" / "tutorial.md")
+    assert [command[0] for command in commands] == ["pulib"] * 4
+    rank, review, *rest = (command[1:] for command in commands)
+    pulib(*rank)
+    assert (review[0], review[-1]) == ("review", "--browser")
+    _, advised = sit(answer_30, *review[1:-1])
+    assert advised == rest
+    for command in rest:
+        pulib(*command)
+
+    table = pd.read_excel("found.xlsx")
+    found = set(table.id)
+    assert 2 * len(found & ASTRONOMY) / (len(found) + len(ASTRONOMY)) > 0.9
+    assert set(table.query("answer == 'yes'").id) <= ASTRONOMY
+    assert list(table)[-2:] == ["month", "text"]
+    topic = record_in(tmp_path / "first-2")["topics"]["positive"]
+    low, high = topic["estimated_positives_interval"]
+    assert sum(topic["reviewed"].values()) == 30
+    assert low <= len(ASTRONOMY) <= high
+
+
+def test_the_demos_last_line_opens_the_page(pulib, sit):  # noqa: F811
+    *command, browser = shlex.split(pulib("demo").out.splitlines()[-1])
+    assert (command[:2], browser) == (["pulib", "review"], "--browser")
+    count, _ = sit(lambda reader: reader.count(), *command[2:])
+    assert count > 0

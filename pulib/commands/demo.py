@@ -1,6 +1,7 @@
 """`pulib demo`: the real job on a small sample, and its best finds."""
 
 from importlib.resources import files
+from shlex import quote
 
 from pulib.commands.classify import classify
 from pulib.runs.console import Console
@@ -24,3 +25,9 @@ def demo(settings: DemoSettings) -> None:
             for find in topic.surest[:_FINDS]
         ]
         Console().table(f"The best finds for {name}", ("score", "text", "terms"), rows)
+    run = settings.output.rstrip("/")
+    Console().say(
+        "",
+        "To read the finds and teach it, open the review page:",
+        f"pulib review --run {quote(run)} --output {quote(f'{run}-review.csv')} --browser",
+    )
