@@ -1,5 +1,6 @@
 """`review --browser` from a real run, with a script in place of the reader."""
 
+import html
 import io
 import re
 import shlex
@@ -12,6 +13,7 @@ import pytest
 from werkzeug.serving import BaseWSGIServer
 
 from pulib.errors import InputError
+from pulib.formats.sheet import SheetRow, write_sheet
 from pulib.learn.auto import pool
 from pulib.settings.review import ReviewSettings
 from tests.outputs import record_in, scores_in
@@ -143,6 +145,39 @@ def test_a_run_whose_examples_have_moved_still_records(sit, pulib, data, is_k0):
 def test_a_run_of_format_1_still_records(sit, method):
     run = Path(__file__).parents[1] / "stored" / "format-1" / method
     recorded_only(sit, bool, "--run", run, "--input", SAMPLE / "articles.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("topic", "purpose", "message"),
+    [("positive", "search", "a sheet of examples"), ("other", "teach", "which this run lacks")],
+)
+def test_a_sheet_of_other_work_is_refused(pulib, trained, tmp_path, topic, purpose, message):
+    write_sheet(sheet := tmp_path / "a.csv", ".csv", [SheetRow(topic, "a", "1", purpose, 1)])
+    assert (
+        message in pulib("review", "--run", trained, "--browser", "--output", sheet, status=2).err
+    )
+
+
+def test_copies_long_texts_and_titles_come_through_a_token_store(sit, pulib, articles, is_k0):
+    def read(reader):
+        found = reader.get("?view=search&q=zebra").text
+        page = reader.get(html.unescape(re.search('<li>\\s*<a href="(.*?)"', found)[1])).text
+        form = {"reply": "yes", "document": re.search('data-document="(.*?)"', page)[1]}
+        side = reader.client.post(f"{reader.address}answer?view=search", data=form).json["side"]
+        return page, side
+
+    long = {"text": "<p>zebra</p><p>" + "w0001 " * 9000 + "</p>", "title": "Stripes"}
+    corpus = pd.concat([articles, pd.DataFrame([long | {"id": 900}, long | {"id": 901}])])
+    corpus.to_parquet("corpus.parquet")
+    Path("ids.txt").write_text("\n".join(map(str, filter(is_k0, range(100)))))
+    pulib("tokenize", "--input", "corpus.parquet", "--output", "tokens")
+    pulib("classify", "--positive-ids", "ids.txt", "--unlabeled", "tokens", "--output", "o")
+    (page, side), commands = sit(read, "--run", "o", "--output", "a.xlsx")
+    assert "<h1><bdi>Stripes</bdi></h1>" in page
+    assert "Only its start is shown" in page
+    assert 'id="confirmed">2<' in side
+    pulib(*commands[0])
+    assert scores_in(Path("o-2")).dropna(subset="answer").id.tolist() == [900, 901]
 
 
 def test_a_taken_port_is_named(pulib, trained, tmp_path):

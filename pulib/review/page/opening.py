@@ -74,6 +74,11 @@ def open_sitting(run: Run, settings: ReviewSettings, sheet: LiveSheet) -> Sittin
 
 
 def _refuse_strangers(sheet: LiveSheet, model: Model) -> None:
+    if any(row.purpose == "search" for row in sheet.rows.values()):
+        raise InputError(
+            f"{sheet.path} is a sheet of examples, from --query, and the answers of a review must "
+            "stay apart from those. Give another --output."
+        )
     if strangers := {name for name, _ in sheet.rows} - {topic.name for topic in model.topics}:
         raise InputError(
             f"{sheet.path} has rows of the topic {min(strangers)!r}, which this run lacks. "
