@@ -98,7 +98,7 @@ def _shared_keyword(training: Training, examples: Examples, topic: int) -> str |
     words = words.filter(is_content_word(words)).to_pylist()
     if not words:
         return None
-    said = f"every example holds {', '.join(words[:3])}, as if a search had found them."
+    said = f"nearly every example holds {', '.join(words[:3])}, as if a search had found them."
     if training.model.method != "auto":
         return f"{said} Documents that lack it will be missed. The method auto allows for that."
     return (

@@ -9,7 +9,7 @@ from pulib.model.model import Model, Topic
 from pulib.settings.commands import ThresholdSettings
 from pulib.spark.dataset import Dataset
 
-_NEARLY_SURE = 0.85  # A precision.
+_NEARLY_SURE = 0.855  # A precision.
 _SUREST = 0.99  # Of the best precision, where its curve has levelled off.
 
 
@@ -47,6 +47,4 @@ def _precise(estimate: Estimate, wanted: float, warn: Warn) -> float:
         )
         if best < _NEARLY_SURE:
             return np.inf
-    return estimate.thresholds[
-        np.argmax(estimate.precision >= (wanted if wanted <= best else _SUREST * best))
-    ]
+    return estimate.thresholds[np.argmax(estimate.precision >= min(wanted, _SUREST * best))]

@@ -11,9 +11,8 @@ from pulib.errors import InputError
 from pulib.estimators.vectorizer import text_list
 from pulib.formats import match_column, missing_column, too_large
 from pulib.formats.limits import is_too_large
-from pulib.formats.values import id_text
+from pulib.formats.values import BETWEEN_COLUMNS, id_text
 
-BETWEEN_COLUMNS = "\n\n"
 _NAME = "The frame"
 _CLASHING = "_input"  # The suffix of a column whose name the results need.
 

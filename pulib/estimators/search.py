@@ -19,6 +19,7 @@ from pulib.learn.estimate import Figures, Interval
 from pulib.learn.questions import Order
 from pulib.model.in_memory import MemoryFit, MemoryTrainer
 from pulib.model.predictions import Predictor
+from pulib.text.tokenizer import NO_TEXT
 
 _UNKNOWN = Interval(nan, 0.0, 1.0)
 _COLUMNS = ["score", "positive", "probability", "example", "answer", "terms"]
@@ -103,7 +104,7 @@ class Search:
         return self._trainer.fit(np.array(list(answers), int), labels)
 
     def _checked(self, row: int, id_: Any, value: Any) -> bool | None:
-        """None also where the answer only repeats that a document is an example or a negative."""
+        """None also for a row with no text, and for one that was given as it is now answered."""
         try:
             answer = None if pd.isna(value) is True else parse_answer(str(value))
         except ValueError as error:
@@ -112,7 +113,7 @@ class Search:
         if label and answer == (label < 0):
             kind = "an example" if label > 0 else "a negative"
             raise InputError(f"The id {id_!r} is {kind} of this search. Start one without it.")
-        return None if label else answer
+        return None if label or self._trainer.digests[row] == NO_TEXT else answer
 
     def _rows(self, rows: np.ndarray) -> pd.DataFrame:
         fitted = self._fitted

@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 
 _MISSING = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n"}
 
+BETWEEN_COLUMNS = "\n\n"  # A blank line, so that a title is a sentence of its own.
+
 
 def is_missing(flag: str | None) -> bool:
     """Whether a yes/no cell holds what R, pandas, Excel or a database writes for no value.

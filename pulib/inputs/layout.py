@@ -9,12 +9,12 @@ from pyspark.sql import functions as F
 
 from pulib import formats
 from pulib.errors import InputError
+from pulib.formats.values import BETWEEN_COLUMNS
 from pulib.inputs.parquet import quoted
 from pulib.inputs.sources import ROW, Request, Rows
 from pulib.storage.location import Location
 from pulib.text.kept import kept_name
 
-_BETWEEN_COLUMNS = "\n\n"  # A blank line, so that a title is a sentence of its own.
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__|Unnamed: \d+")
 
 
@@ -73,7 +73,7 @@ def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
     ids = need(layout.id) if layout.id else find(layout.usual_id)
     only_ids = layout.ids_suffice and ids is not None and _holds_only_ids(rows, layout, name)
     absent = F.lit(None).cast("string")
-    texts = absent if only_ids else F.concat_ws(_BETWEEN_COLUMNS, *map(text, layout.text))
+    texts = absent if only_ids else F.concat_ws(BETWEEN_COLUMNS, *map(text, layout.text))
     titles = [find(title) if only_ids else None for title in layout.titles]
     kept = [
         *map(need, layout.kept),

@@ -15,6 +15,9 @@ from pulib.learn.shortlist import Shortlist
 
 Summary = TypeVar("Summary")
 
+# A rarer term says nothing of a topic, and may be a name or a number that a model must not leak.
+FEWEST_DOCUMENTS = 3
+
 
 @dataclass(frozen=True)
 class TermStatistics:

@@ -4,6 +4,7 @@ The count, precision, recall, `probability` and the thresholds are all read from
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from math import nan
 from typing import NamedTuple
 
@@ -14,9 +15,9 @@ from pulib.learn.audit import Interval
 _TAILS = (0.05, 0.95)
 _SIMULATIONS = 4  # For each plausible curve.
 
-# A new batch of documents may hold none of the topic, or any share of it.
+# A new batch of documents may hold none of the topic, about the usual share, or any other.
 _SHARE_FACTORS = np.append(0, np.geomspace(1e-3, 1e4, 161))  # On the odds that it had in training.
-_ABSENT_PRIOR = 0.2
+_ABSENT, _USUAL, _USUAL_SPREAD = 0.15, 0.55, 0.6  # Two prior chances, and a log-normal deviation.
 _MOST_EVIDENCE = 30  # Positives. The curves are not exact, so more would prove nothing more.
 
 _SETTLED_SPREAD, _SETTLED_DOCUMENTS, _SETTLED_PRECISION = 0.25, 2, 0.15
@@ -147,6 +148,11 @@ def _draw_factor(chances: np.ndarray, share: float, counts: np.ndarray, toss: fl
     densities = (factors * chances + 1 - chances) / (factors * share + 1 - share)
     logs = np.log(np.maximum(densities, 1e-12)) @ counts
     logs *= _MOST_EVIDENCE / max(chances @ counts, share * counts.sum(), _MOST_EVIDENCE)
-    prior = np.where(_SHARE_FACTORS > 0, (1 - _ABSENT_PRIOR) / len(factors), _ABSENT_PRIOR)
-    belief = np.cumsum(prior * np.exp(logs - logs.max()))
+    belief = np.cumsum(_factor_prior() * np.exp(logs - logs.max()))
     return _SHARE_FACTORS[np.searchsorted(belief, toss * belief[-1])]
+
+
+@cache
+def _factor_prior() -> np.ndarray:
+    usual = np.exp(-((np.log(_SHARE_FACTORS[1:]) / _USUAL_SPREAD) ** 2) / 2)
+    return np.append(_ABSENT, _USUAL * usual / usual.sum() + (1 - _ABSENT - _USUAL) / len(usual))

@@ -6,11 +6,9 @@ from pulib.errors import InputError
 from pulib.learn.auto.copies import copy_groups
 from pulib.learn.auto.space import sharpened_idf
 from pulib.learn.block import Block, Label
-from pulib.learn.corpus import TermStatistics
+from pulib.learn.corpus import FEWEST_DOCUMENTS, TermStatistics
 from pulib.learn.weighting import weigh
 
-# A rarer term says nothing of a topic, and may be a name or a number that a model must not leak.
-FEWEST_DOCUMENTS = 3
 _STAMPED = 0.8
 
 

@@ -91,10 +91,26 @@ def _without_notices(
         if not without_notices(texts, tokenizer, None)[1]:
             continue
         shortened, passages = without_notices(texts, tokenizer, sample())
+        shortened = _keeping_keywords(texts, shortened, tokenizer)
         now.update(zip(given, shortened, strict=True))
         if changed := sum(map(str.__ne__, texts, shortened)):
             warn(f"{topic}: {_set_aside(changed, passages if quoting else [])}")
     return [row._replace(text=now[row.text]) for row in rows]
+
+
+def _keeping_keywords(texts: list[str], shortened: list[str], tokenizer: Tokenizer) -> list[str]:
+    """A word that all the examples hold, and most of them outside a notice, stays in all.
+
+    It shows that a search found them, which the estimate must know.
+    """
+    counted = tokenizer.count([*texts, *shortened])
+    before, after = counted.counts[: len(texts)] > 0, counted.counts[len(texts) :] > 0
+    shared = np.flatnonzero(
+        (before.sum(axis=0) == len(texts)) & (after.sum(axis=0) > len(texts) / 2)
+    )
+    words = counted.terms.take(shared).to_numpy(zero_copy_only=False)
+    lost = ~after[:, shared].toarray()
+    return [" ".join([text, *words[row]]) for text, row in zip(shortened, lost, strict=True)]
 
 
 def _set_aside(examples: int, passages: list[str]) -> str:

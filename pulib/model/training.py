@@ -8,10 +8,10 @@ import pyarrow as pa
 from pulib.errors import InputError, Warn
 from pulib.learn.auto.ranking import FEWEST_EXAMPLES
 from pulib.learn.block import Block, Label
-from pulib.learn.corpus import TermStatistics
+from pulib.learn.corpus import FEWEST_DOCUMENTS, TermStatistics
 from pulib.learn.fit import Fit
 from pulib.learn.methods import PAPER_METHODS
-from pulib.learn.terms import FEWEST_DOCUMENTS, usable_terms
+from pulib.learn.terms import usable_terms
 from pulib.model.drift import Profile
 from pulib.model.examples import Examples
 from pulib.model.known import Known

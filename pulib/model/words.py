@@ -22,8 +22,8 @@ def word_rows(words: Sequence[str], others: list[LabelledRow]) -> list[LabelledR
         raise InputError(
             f"Words guide one topic, and the examples name {len(topics)}. Run each topic by itself."
         )
-    if not all(isinstance(word, str) and word.strip() for word in words):
-        raise InputError("A word is empty. Give a word, or leave it out.")
+    if not all(isinstance(word, str) and any(map(str.isalnum, word)) for word in words):
+        raise InputError("A word is empty: it needs a letter or a digit.")
     return [LabelledRow(word, word, topics[0], Label.HINT) for word in words]
 
 

@@ -72,10 +72,9 @@ def examples(topic: TopicResult) -> str:
 
 
 def uncounted(topic: TopicResult) -> str:
-    confirmed = topic.reviewed.yes if topic.reviewed else 0
-    return (
-        f"The count is unknown so far, with {number(confirmed) if confirmed else 'none'} confirmed."
-    )
+    yes = topic.reviewed.yes if topic.reviewed else 0
+    more = f", and {number(topic.flagged - yes)} flagged by --top" if topic.flagged > yes else ""
+    return f"The count is unknown so far, with {number(yes) if yes else 'none'} confirmed{more}."
 
 
 def outlook(topic: TopicResult) -> list[str]:

@@ -22,6 +22,7 @@ ABSENT = replace(CLEAR, recall=0 * RECALL)
         (CLEAR, {"min_precision": 0.5}, 1, False),
         (CLEAR, {"min_precision": 0.95}, 2, True),
         (replace(CLEAR, precision=PRECISION + 0.1), {"min_precision": 0.99}, 2, False),
+        (CLEAR, {"min_precision": 0.898}, 2, False),
         (VAGUE, {"min_precision": 0.8}, np.inf, True),
         (ABSENT, {"min_recall": 0.8}, 1.5, False),
     ],

@@ -119,7 +119,10 @@ def test_columns_may_be_several_unnamed_missing_or_clashing():
     halves = FRAME.text.str.split(n=1, expand=True)
     frame = pd.DataFrame({"Title": halves[0], "body": halves[1], "score": 7})
     frame.loc[0, ["Title", "body"]] = None
-    results = Collection(frame, ["title", "body"]).search(np.flatnonzero(TRUTH)[:30]).results()
+    search = Collection(frame, ["title", "body"]).search(np.flatnonzero(TRUTH)[:30])
+    search.answer({0: True})
+    results = search.results()
+    assert not results.positive.iloc[-1]
     assert (results.score_input == 7).all()
     assert results.id.iloc[-1] == 0
     assert math.isnan(results.score.iloc[-1])

@@ -9,15 +9,20 @@ from pulib.learn.corpus import TermStatistics
 _FAIR, _FAIR_WITH_KEYWORD = 0.9, 0.12
 _IN_CORPUS = 0.2
 _ENOUGH_EXAMPLES = 10  # Fewer often share a word by chance.
+_MOST_LACKING, _DWELT_ON = 3, 2.5  # Examples, and occurrences in each.
 _STRIPPED = 0.4  # A share of the examples.
 _ENOUGH_YES = 30  # By then the answers show how much the keyword counts.
 
 
 def keywords(examples: csr_array, terms: TermStatistics) -> np.ndarray:
-    """The terms that every example holds and only a part of the corpus, the rarest first."""
+    """The terms that nearly every example holds and only a part of the corpus, the rarest first."""
     size, held = examples.shape[0], np.bincount(examples.indices, minlength=examples.shape[1])
     share = (terms.document_frequency - held) / max(terms.documents - size, 1)
-    shared = (held == size) & (size >= _ENOUGH_EXAMPLES)
+    # Some examples may have come from elsewhere. But a word that they dwell on, and that some
+    # do without, is just the topic's own.
+    in_passing = examples.sum(axis=0) < _DWELT_ON * held
+    lacking = in_passing * min(size // _ENOUGH_EXAMPLES, _MOST_LACKING)
+    shared = (held >= size - lacking) & (size >= _ENOUGH_EXAMPLES)
     found = np.flatnonzero(shared & (share > 0) & (share < _IN_CORPUS))
     return found[np.argsort(share[found], kind="stable")]
 

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from pulib.learn.auto.copies import copy_groups
@@ -14,10 +15,10 @@ from pulib.learn.auto.ranking import FIRST_OPPOSITION, label_weight
 from pulib.learn.auto.ridge import fit_ridges
 from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.scorer import AutoScorer
-from pulib.learn.auto.space import Features, Space
+from pulib.learn.auto.space import Features, Space, sharpened_idf
 from pulib.learn.auto.topic import TopicLearner, TopicModel
 from pulib.learn.block import Block, Label
-from pulib.learn.corpus import Corpus
+from pulib.learn.corpus import FEWEST_DOCUMENTS, Corpus, TermStatistics
 from pulib.learn.fit import Fit
 from pulib.learn.linear import Hyperplanes, LinearScorer
 from pulib.learn.weighting import weigh
@@ -35,7 +36,7 @@ class AutoLearner:
     def __init__(self, corpus: Corpus, seed: int) -> None:
         self._corpus, self._seed = corpus, seed
         self._sample = Pool.sample(corpus, seed)
-        self.space = Space.of(self._sample.block.counts, corpus.terms, seed)
+        self.space = Space.of(*_without_repeats(self._sample, corpus.terms), seed)
         self._last: _Prepared | None = None
 
     def fit(self, answers: Block | None = None) -> Fit:
@@ -97,6 +98,19 @@ class _Prepared:
         features = space.features(block.counts)
         groups = copy_groups(features.terms, space.idf[space.columns])
         return _Prepared(block.keys, space, features, groups)
+
+
+def _without_repeats(sample: Pool, terms: TermStatistics) -> tuple[csr_array, TermStatistics]:
+    """Each story once, or one that ran many times would be a theme, and its names common words."""
+    block, idf = sample.block, sharpened_idf(terms)
+    first = np.unique(copy_groups(weigh(block.counts, idf), idf), return_index=True)[1]
+    repeats = np.maximum(sample.copies, 1)
+    repeats[first] -= 1
+    frequency = terms.document_frequency - repeats @ (block.counts > 0)
+    frequency *= (frequency >= FEWEST_DOCUMENTS) | (frequency == terms.document_frequency)
+    hinted = block.counts[(block.labels == Label.HINT).any(axis=1)].indices
+    frequency[hinted] = terms.document_frequency[hinted]
+    return block.counts[first], replace(terms, document_frequency=frequency)
 
 
 def _scorer(block: Block, prepared: _Prepared, models: list[TopicModel]) -> AutoScorer:

@@ -28,7 +28,8 @@ _SHAPES, _DRAWS = 512, 256
 # Priors, each as a mean and a deviation.
 _LOG_SLOPE = (0.62, 0.3)
 _LOG_BEND = (0, 0.15)  # The slope below the midpoint, against that above it.
-_PURITY_LOGIT = (2.6, 2.0)
+_PURITY_LOGIT = (2.6, 1.9)
+_PURITY_BY_SLOPE = 3  # A topic that gives out slowly also shades into others at its top.
 _REACH = (-1.8, 1.6)  # The depth past the midpoint at which biased examples give out.
 _LOG_REACH_SLOPE = (0.55, 0.4)  # How sharply they do.
 _MIDPOINT_SCORE = {"fair": (-0.1, 0.32), "biased": (-0.35, 0.4)}
@@ -153,6 +154,7 @@ def _shapes() -> _Shapes:
         mean + deviation * normal
         for (mean, deviation), normal in zip(priors, _normals(_SHAPES, len(priors)), strict=True)
     )
+    purity_logit += _PURITY_BY_SLOPE * (log_slope - _LOG_SLOPE[0])
     is_fair = np.arange(_SHAPES) < _SHAPES // 2
     reach[is_fair] = np.inf
     depth = _STEP * np.arange(-_MOST_BINS, _MOST_BINS + 1)

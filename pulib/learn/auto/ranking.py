@@ -61,8 +61,8 @@ class Ranker:
 
         A near-copy of a labelled document is meant to follow that label, so all folds score it.
         """
-        roles, unseen = self._roles, self._roles.group_means(ridges.scores[self._held_out])
-        seen = roles.group_means(ridges.scores.mean(axis=1))
+        roles, unseen = self._roles, self._roles.group_best(ridges.scores[self._held_out])
+        seen = roles.group_best(ridges.scores.mean(axis=1))
         return np.where(roles.copies_of_labelled, seen, unseen)
 
     def _by_rank(self, scores: np.ndarray, chances: np.ndarray) -> np.ndarray:

@@ -53,8 +53,11 @@ class Roles:
     def copies_of_labelled(self) -> np.ndarray:
         return self.positives + self.negatives + self.no + self.unlabeled == 0
 
-    def group_means(self, values: np.ndarray) -> np.ndarray:
-        return _group_sums(self.groups, values) / _group_sums(self.groups, np.ones(len(values)))
+    def group_best(self, scores: np.ndarray) -> np.ndarray:
+        """For each document the highest of its near-copies', as a byline only dilutes a story."""
+        best = np.full(self.groups.max() + 1, -np.inf)
+        np.maximum.at(best, self.groups, scores)
+        return best[self.groups]
 
 
 def _without_templates(groups: np.ndarray, examples: np.ndarray, blank: np.ndarray) -> np.ndarray:

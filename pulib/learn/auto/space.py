@@ -49,7 +49,7 @@ class Space:
     def of(counts: csr_array, terms: TermStatistics, seed: int) -> "Space":
         """The space for a sample of the corpus."""
         idf = sharpened_idf(terms)
-        frequency = np.bincount(counts.indices, minlength=len(idf))
+        frequency = np.bincount(counts.indices, minlength=len(idf)) * (idf > 0)
         columns = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
         vectors = weigh(counts, idf)[:, columns[:_LSA_TERMS]]
         return Space(idf, columns, _principal_axes(vectors, seed))
@@ -70,7 +70,7 @@ class Space:
 
 
 def sharpened_idf(terms: TermStatistics) -> np.ndarray:
-    return inverse_document_frequency(terms) ** _IDF_POWER
+    return inverse_document_frequency(terms) ** _IDF_POWER * (terms.document_frequency > 0)
 
 
 def _principal_axes(vectors: csr_array, seed: int) -> np.ndarray:

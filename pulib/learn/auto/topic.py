@@ -103,7 +103,8 @@ class TopicLearner:
     def _evidence(self, scores: np.ndarray) -> Evidence:
         roles = self._roles
         yes, no = roles.yes * roles.asked, roles.no * roles.asked
-        return Evidence.of(scores, roles.unread, roles.examples, yes, no)
+        # A story is one toss of the coin, however many rows hold it.
+        return Evidence.of(scores, roles.unlabeled * (roles.unread > 0), roles.examples, yes, no)
 
     def _conclude(self, scores: np.ndarray) -> TopicFit:
         roles, evidence = self._roles, self._evidence(scores)

@@ -57,7 +57,7 @@ def test_answers_show_that_the_top_is_impure_and_narrow_the_interval(seed):
     )
     assert before[0] > 2 * world.truth.sum()
     assert after[1] < world.truth.sum() < after[2]
-    assert after[2] / after[1] < before[2] / before[1]
+    assert after[2] - after[1] < before[2] - before[1]
 
 
 @pytest.mark.parametrize("seed", range(5))
