@@ -164,3 +164,12 @@ def test_an_oversize_document_is_refused_by_its_id(score, tmp_path):
         "The document huge is over 20 MB"
         in score(tmp_path / "day.parquet", tmp_path / "out", status=2).err
     )
+
+
+@pytest.mark.parametrize("positives", [0, 40, 180])
+def test_each_day_is_counted_by_its_own_scores(score, articles, tmp_path, positives):
+    on_topic, others = articles.query("kind == 'k0'"), articles.query("kind != 'k0'")
+    pd.concat([on_topic.tail(positives), others.tail(200)]).to_parquet(tmp_path / "day.parquet")
+    score(tmp_path / "day.parquet", tmp_path / "out")
+    low, high = record_in(tmp_path / "out")["topics"]["positive"]["estimated_positives_interval"]
+    assert low <= positives <= high

@@ -1,4 +1,5 @@
 import math
+from importlib.resources import files
 
 import numpy as np
 import pandas as pd
@@ -192,3 +193,16 @@ def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
 def test_bad_input_is_named(documents, act, message):
     with pytest.raises(InputError, match=message):
         act(documents)
+
+
+def test_examples_in_another_language_flag_nothing():
+    sample = files("pulib") / "sample"
+    articles, examples = (
+        pd.read_json(sample / f"{name}.jsonl", lines=True) for name in ("articles", "examples")
+    )
+    english = articles[articles.text.map(str.isascii)]
+    texts = examples.text[examples.topic == "天気"] + " in 2026"
+    with pytest.warns(UserWarning, match="No documents like the examples"):
+        search = Collection(english).search(texts=texts)
+    assert not search.results().positive.any()
+    assert search.count.low == 0

@@ -116,3 +116,13 @@ def test_the_corpus_is_sampled_only_for_a_shared_passage():
 def test_a_requoted_example_cannot_also_be_negative():
     with pytest.raises(InputError, match="both as positive and as negative"):
         labelled(rows_of(TEXTS[:5]) + rows_of([f'"{TEXTS[0]}"'], Label.NO))
+
+
+def test_a_keyword_that_a_notice_also_holds_stays_in_every_example():
+    texts = [f"{text} courier" for text in TEXTS[:20]] + [f"{t}\n{NOTICE}" for t in TEXTS[20:30]]
+    counted = labelled(rows_of(texts))[0].documents.counted
+    held = dict(
+        zip(*counted.sums().select(["term", "documents"]).to_pydict().values(), strict=True)
+    )
+    assert held["courier"] == 30
+    assert "reproduced" not in held
