@@ -1,23 +1,32 @@
 """The exported sheet: a run's finds, for a person to read and send on."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pulib.errors import InputError
-from pulib.formats.file import FileOptions
-from pulib.formats.reader import TableReader
-from pulib.formats.spreadsheet import MOST_CHARACTERS, Cell, fit, is_cut, kept_headers, write_csv
+from pulib.formats.reader import header_of
+from pulib.formats.sheet import KEY_COLUMN
+from pulib.formats.spreadsheet import (
+    KEPT_WIDTH,
+    LAST_ROW,
+    MOST_CHARACTERS,
+    Cell,
+    Column,
+    fit,
+    is_cut,
+    kept_headers,
+    write_table,
+)
 
-MOST_ROWS = 1_048_575  # Below the header.
+MOST_ROWS = LAST_ROW - 1  # Below the header.
 
 _FIND_WIDTHS = {"id": 20, "topic": 14, "probability": 13, "answer": 13, "terms": 30}
 _PAPER_WIDTHS = {"id": 20, "role": 12, "sentences": 110}
-_KEPT_WIDTH, _TEXT_WIDTH, _ROW_HEIGHT = 22, 110, 62
-_REVIEW_MARKS = ("purpose", "pulib_key")  # With these, a table is taken for a review sheet.
+_TEXT_WIDTH = 110
+_ROW_HEIGHT = 62  # Rows of one height can be skimmed. A long text would fill the screen.
+_REVIEW_MARKS = ("purpose", KEY_COLUMN)  # With these, a table is taken for a review sheet.
 _EXACT_NUMBERS = 10**15  # A spreadsheet keeps 15 digits.
 
 
@@ -51,7 +60,7 @@ class Paper(NamedTuple):
 def write_finds(path: Path, suffix: str, kept: Sequence[str], finds: Iterable[Find]) -> list[str]:
     """Returns a warning for each of a spreadsheet's limits that was met."""
     names = kept_headers(kept, [*_FIND_WIDTHS, "text", *_REVIEW_MARKS])
-    widths = _FIND_WIDTHS | dict.fromkeys(names, _KEPT_WIDTH) | {"text": _TEXT_WIDTH}
+    widths = _FIND_WIDTHS | dict.fromkeys(names, KEPT_WIDTH) | {"text": _TEXT_WIDTH}
     return _write(path, suffix, widths, map(Find.cells, finds))
 
 
@@ -59,18 +68,13 @@ def write_papers(
     path: Path, suffix: str, kept: Sequence[str], papers: Iterable[Paper]
 ) -> list[str]:
     names = kept_headers(kept, [*_PAPER_WIDTHS, *_REVIEW_MARKS])
-    widths = _PAPER_WIDTHS | dict.fromkeys(names, _KEPT_WIDTH)
+    widths = _PAPER_WIDTHS | dict.fromkeys(names, KEPT_WIDTH)
     return _write(path, suffix, widths, map(Paper.cells, papers))
 
 
 def is_export(path: Path) -> bool:
-    # Latin-1 decodes any bytes, and the names that matter are ASCII.
-    source = TableReader(path, path.name, [], ["topic", "role"], FileOptions("latin-1"))
-    with suppress(InputError):
-        next(source.batches(), None)
-    return any(
-        source.header[1 : len(own)] == list(own)[1:] for own in (_FIND_WIDTHS, _PAPER_WIDTHS)
-    )
+    header = header_of(path, ["topic", "role"])
+    return any(header[1 : len(own)] == list(own)[1:] for own in (_FIND_WIDTHS, _PAPER_WIDTHS))
 
 
 def refuse_too_many(rows: int, suffix: str) -> None:
@@ -94,11 +98,8 @@ def _write(
             cut += sum(map(is_cut, cells))
             yield cells
 
-    header = list(map(fit, widths))
-    if suffix == ".xlsx":
-        _write_workbook(path, header, list(widths.values()), fitted())
-    else:
-        write_csv(path, chain([header], fitted()))
+    columns = [Column(fit(name), width) for name, width in widths.items()]
+    write_table(path, suffix, "found", columns, fitted(), _ROW_HEIGHT)
     limits = {
         f"{cut:,} cells were cut to {MOST_CHARACTERS:,} characters, which is about all that a "
         "spreadsheet's cell holds. Each ends in an ellipsis.": cut,
@@ -113,49 +114,3 @@ def _cell(value: Any) -> Cell:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
     return value if type(value) in (int, float) and abs(value) < _EXACT_NUMBERS else fit(str(value))
-
-
-def _write_workbook(
-    path: Path, header: list[str], widths: list[int], rows: Iterable[list[Cell]]
-) -> None:
-    """Row by row, so that memory does not grow with the sheet."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("found")
-    for number, width in enumerate(widths, 1):
-        sheet.column_dimensions[get_column_letter(number)].width = width
-    # Rows of one height can be skimmed. Left to itself, a long text would fill the screen.
-    sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = _ROW_HEIGHT, True
-    sheet.row_dimensions[1].height, sheet.freeze_panes = 18, "B2"
-    _appender(sheet, len(header), font=Font(bold=True))(header)
-    append = _appender(sheet, len(header), alignment=Alignment(vertical="top", wrap_text=True))
-    count = sum(1 for _ in map(append, rows))
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{count + 1}"
-    workbook.save(path)
-
-
-def _appender(sheet: Any, columns: int, **style: Any) -> Callable[[Sequence[Cell]], None]:
-    """Styling a cell is slow, and a row is written at once, so the same cells serve every row."""
-    from openpyxl.cell import WriteOnlyCell
-
-    def styled(is_text: bool) -> Any:
-        cell = WriteOnlyCell(sheet)
-        for name, value in style.items():
-            setattr(cell, name, value)
-        cell.quotePrefix = is_text  # Still text if someone edits the cell.
-        return cell
-
-    pairs = [(styled(True), styled(False)) for _ in range(columns)]
-
-    def filled(value: Cell, pair: tuple[Any, Any]) -> Any:
-        text, number = pair
-        if isinstance(value, str) and value:
-            text.value, text.data_type = value, "s"
-            return text
-        number.value = None if value == "" else value
-        return number
-
-    return lambda row: sheet.append(list(map(filled, row, pairs)))

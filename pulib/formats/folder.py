@@ -21,7 +21,8 @@ _TABLES = {
     ".ris": Kind.RIS,
     ".nbib": Kind.PUBMED,
 }
-_KINDS = _TABLES | {".html": Kind.PAGE, ".htm": Kind.PAGE}
+_PAGES = (".html", ".htm")
+_KINDS = _TABLES | dict.fromkeys(_PAGES, Kind.PAGE)
 _LITTER = re.compile(
     r"_SUCCESS|_(started|committed)_\d+|\..*\.crc"  # Hadoop and Spark
     r"|\.DS_Store|__MACOSX|\._.*|Thumbs\.db|desktop\.ini"  # macOS and Windows
@@ -68,7 +69,7 @@ def choose_files(
     if not path.exists():
         raise InputError(f"{name} does not exist. Check the path.")
     if path.is_dir():
-        pages = {each.rpartition(".")[0] for each in relatives if _is_page(each)}
+        pages = {each.rpartition(".")[0] for each in relatives if each.lower().endswith(_PAGES)}
         side_folders = {each: _side_folder(each, pages) for each in sorted(relatives)}
         files = [
             File(path / each, f"{name.rstrip('/')}/{each}", each, options)
@@ -88,10 +89,6 @@ def choose_files(
         )
     read = {file.relative for file in chosen}
     return chosen, sorted({side or each for each, side in side_folders.items() if each not in read})
-
-
-def _is_page(relative: str) -> bool:
-    return relative.lower().endswith((".html", ".htm"))
 
 
 def _is_dead_link(folder: Path, relative: str) -> bool:

@@ -1,6 +1,7 @@
 """One input, a file or a folder of files, as a stream of Arrow batches."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -137,3 +138,11 @@ class TableReader:
     def _batch(self, rows: list[list[str | None]]) -> pa.RecordBatch:
         arrays = [pa.array(values, pa.string()) for values in zip(*rows, strict=True)]
         return pa.RecordBatch.from_arrays(arrays, names=[*self.names, ""][: len(arrays)])
+
+
+def header_of(path: Path, likely: Sequence[str]) -> list[str]:
+    """A table's header, if it has a `likely` name. ASCII names come out right in any encoding."""
+    source = TableReader(path, path.name, [], likely, FileOptions("latin-1"))  # Decodes any bytes.
+    with suppress(InputError):
+        next(source.batches(), None)
+    return source.header

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pulib.errors import InputError
 from pulib.formats.answers import parse_sheet_answer
-from pulib.formats.file import FileOptions, format_of
-from pulib.formats.reader import TableReader
-from pulib.formats.spreadsheet import fit, kept_headers, write_csv
+from pulib.formats.file import FileOptions
+from pulib.formats.packing import format_of
+from pulib.formats.reader import TableReader, header_of
+from pulib.formats.spreadsheet import KEPT_WIDTH, Column, fit, kept_headers, write_table
 
-_KEY = "pulib_key"
-_WIDTHS = {"answer": 10, "topic": 14, "text": 110, "id": 22, "purpose": 10, _KEY: 14}
+KEY_COLUMN = "pulib_key"
+CHOICES = '"y,n,?"'  # Of a workbook's answer column.
+_WIDTHS = {"answer": 10, "topic": 14, "text": 110, "id": 22, "purpose": 10, KEY_COLUMN: 14}
 _KEY_FORM = re.compile(r"(search|teach|picked)-[0-9a-f]{16}|audit-[0-9a-f]{16}(-[0-9a-f]+){6}")
 
 
@@ -41,6 +42,10 @@ class SheetRow:
     unsure: bool = False  # Read, and left without an answer.
     kept: tuple[tuple[str, str], ...] = ()  # Names and values: for the reader, and not read back.
 
+    @property
+    def is_read(self) -> bool:
+        return self.answer is not None or self.unsure
+
     def named_cells(self) -> dict[str, str]:
         kept = kept_headers([name for name, _ in self.kept], _WIDTHS)
         return dict(zip([*_WIDTHS, *map(fit, kept)], self.cells(), strict=True))
@@ -54,24 +59,26 @@ class SheetRow:
 
 
 def write_sheet(path: Path, suffix: str, rows: Sequence[SheetRow]) -> None:
-    write = _write_workbook if suffix == ".xlsx" else write_csv
-    write(path, [list(rows[0].named_cells() if rows else _WIDTHS), *(row.cells() for row in rows)])
+    columns = [
+        Column(name, _WIDTHS.get(name, KEPT_WIDTH), name == "text", CHOICES * (name == "answer"))
+        for name in (rows[0].named_cells() if rows else _WIDTHS)
+    ]
+    write_table(path, suffix, "review", columns, map(SheetRow.cells, rows))
 
 
 def is_sheet(path: Path) -> bool:
     """A sheet that has lost its keys counts too: as a plain table, its every row is an example."""
-    # Latin-1 decodes any bytes, and the names that matter are ASCII.
-    source = TableReader(path, path.name, [], list(_WIDTHS), FileOptions("latin-1"))
-    with suppress(InputError):
-        next(source.batches(), None)
-    return _KEY in source.header or {"id", "text", "topic", "purpose"} <= set(source.header[1:])
+    header = header_of(path, list(_WIDTHS))
+    return KEY_COLUMN in header or {"id", "text", "topic", "purpose"} <= set(header[1:])
 
 
 def read_sheet(
     path: Path, name: str, options: FileOptions, files: Collection[str] = ()
 ) -> list[SheetRow]:
     """One sheet or, of a folder, all those among its `files`."""
-    source = TableReader(path, name, ["answer", "topic", "text", "id", _KEY], [], options, files)
+    source = TableReader(
+        path, name, ["answer", "topic", "text", "id", KEY_COLUMN], [], options, files
+    )
     rows = []
     for batch in source.batches(row_names=True):
         for cells in batch.to_pylist():
@@ -90,7 +97,7 @@ def _parse(name: str, typed: str, topic: str, text: str, id_: str, key: str) -> 
         ) from None
     if not (_KEY_FORM.fullmatch(key) and topic.strip()):
         raise InputError(
-            f"{name}: the row of the id {id_!r} has no topic, or its {_KEY} is not as "
+            f"{name}: the row of the id {id_!r} has no topic, or its {KEY_COLUMN} is not as "
             "`pulib review` wrote it. Restore the row, or delete it."
         )
     purpose, digest, *numbers = key.split("-")
@@ -98,38 +105,3 @@ def _parse(name: str, typed: str, topic: str, text: str, id_: str, key: str) -> 
     signed = int.from_bytes(bytes.fromhex(digest), signed=True)
     unsure = answer is None and bool(typed.strip())
     return SheetRow(topic.strip(), text, id_.strip(), purpose, signed, stratum, answer, unsure)
-
-
-def _write_workbook(path: Path, table: list[list[str]]) -> None:
-    from openpyxl import Workbook
-
-    workbook = Workbook()
-    sheet = workbook.active
-    sheet.title = "review"
-    for number, row in enumerate(table, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column, value or None)
-            if value:  # Text now, and still text if someone edits the cell.
-                cell.data_type, cell.quotePrefix = "s", True
-    _dress(sheet)
-    workbook.save(path)
-
-
-def _dress(sheet: Any) -> None:
-    from openpyxl.styles import Alignment, Font, PatternFill
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    for header, *cells in sheet.columns:
-        header.font = Font(bold=True)
-        sheet.column_dimensions[header.column_letter].width = _WIDTHS.get(header.value, 22)
-        for cell in cells:
-            cell.alignment = Alignment(vertical="top", wrap_text=header.value == "text")
-    for cell in sheet["A"]:
-        cell.fill = PatternFill("solid", fgColor="FFF2CC")
-    choices = DataValidation(
-        type="list", formula1='"y,n,?"', allow_blank=True
-    )  # Offers, not insists.
-    choices.add(f"A2:A{max(sheet.max_row, 2)}")
-    sheet.add_data_validation(choices)
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = sheet.dimensions

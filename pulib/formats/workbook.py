@@ -14,12 +14,12 @@ from pulib.errors import InputError
 from pulib.formats.columns import Columns, Rows, fold, unless_blank
 from pulib.formats.file import File
 from pulib.formats.header import Header, find_header, repeated_header, signature
+from pulib.formats.spreadsheet import LAST_ROW
 from pulib.formats.workbook_parts import MAX_UNPACKED_BYTES, load_workbook, too_expansive
 
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _LEADING_ZEROS = re.compile("0+")
 _NO_VALUE = "#N/A"
-_LAST_ROW = 1_048_576
 _DAMAGE = (
     BadZipFile,
     EOFError,
@@ -126,8 +126,8 @@ def _choose_sheet(file: File, headers: dict[str, Header], columns: Columns) -> s
 def _rows(sheet: Any, first: int) -> Iterator[tuple[int, Any]]:
     sheet.reset_dimensions()  # Some programs record too small a size, which would hide rows.
     for number, cells in enumerate(sheet.iter_rows(min_row=first), first):
-        if number > _LAST_ROW:
-            raise ValueError(f"it has rows past {_LAST_ROW:,}, which is Excel's last")
+        if number > LAST_ROW:
+            raise ValueError(f"it has rows past {LAST_ROW:,}, which is Excel's last")
         yield number, cells
 
 

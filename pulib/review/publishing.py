@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from pulib.errors import InputError
-from pulib.formats.file import format_of
 from pulib.formats.finds import is_export
+from pulib.formats.packing import format_of
 from pulib.formats.sheet import SheetRow, write_sheet
 from pulib.formats.spreadsheet import SUFFIXES
 from pulib.learn.hashing import uniform

@@ -3,7 +3,8 @@
 from copy import copy
 
 from pulib.errors import InputError
-from pulib.formats.file import FileOptions, format_of
+from pulib.formats.file import FileOptions
+from pulib.formats.packing import format_of
 from pulib.formats.sheet import SheetRow, is_sheet, read_sheet
 from pulib.inputs.file_source import FileSource
 from pulib.inputs.input import Input

@@ -81,8 +81,7 @@ class Desk:
         return thread.shown[order]
 
     def waiting(self, thread: Thread) -> list[int]:
-        rows = self.sheet.of(thread.name)
-        return [row.digest for row in rows if row.answer is None and not row.unsure]
+        return [row.digest for row in self.sheet.of(thread.name) if not row.is_read]
 
     def row(self, thread: Thread, digest: int) -> SheetRow | None:
         return self.sheet.rows.get((thread.name, digest))
@@ -127,7 +126,7 @@ class Desk:
             return None
         self.sheet.put(row)
         del thread.earlier[-1:]
-        if row.answer is None and not row.unsure:
+        if not row.is_read:
             thread.shown = {"teach": row.digest, "best": row.digest}
         self._touch(thread)
         return row
@@ -136,7 +135,7 @@ class Desk:
         """What `undo` would write."""
         if thread.earlier:
             return thread.earlier[-1]
-        read = [row for row in self.sheet.of(thread.name) if row.answer is not None or row.unsure]
+        read = [row for row in self.sheet.of(thread.name) if row.is_read]
         return replace(read[-1], answer=None, unsure=False) if read else None
 
     def _thread(self, number: int) -> Thread:

@@ -16,10 +16,10 @@ from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string, get_column_letter
 
 from pulib.formats.columns import fold
-from pulib.formats.spreadsheet import as_text
+from pulib.formats.sheet import CHOICES, KEY_COLUMN
+from pulib.formats.spreadsheet import LAST_ROW, as_text
 
-_KEY = fold("pulib_key")
-_LAST_ROW = 1_048_576
+_KEY = fold(KEY_COLUMN)
 _ROW = re.compile(rb'<row r="(\d+)"[^>]*?(?:/>|>.*?</row>)', re.DOTALL)
 _CELL = re.compile(rb'<c r="([A-Z]+)\d+"[^>]*?(?:/>|>.*?</c>)', re.DOTALL)
 
@@ -133,8 +133,8 @@ def _keep_results(sheet: Any, path: Path, answers: int) -> None:
 def _leave_room(sheet: Any, top: int) -> None:
     """The filter and the list of answers must take in the rows to come."""
     if sheet.auto_filter.ref:
-        sheet.auto_filter.ref = f"A{top}:{get_column_letter(sheet.max_column)}{_LAST_ROW}"
+        sheet.auto_filter.ref = f"A{top}:{get_column_letter(sheet.max_column)}{LAST_ROW}"
     for choices in sheet.data_validations.dataValidation:
-        if choices.formula1 == '"y,n,?"':
+        if choices.formula1 == CHOICES:
             column = get_column_letter(min(each.min_col for each in choices.sqref.ranges))
-            choices.sqref = f"{column}{top + 1}:{column}{_LAST_ROW}"
+            choices.sqref = f"{column}{top + 1}:{column}{LAST_ROW}"

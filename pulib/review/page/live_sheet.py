@@ -9,7 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pulib.errors import InputError
-from pulib.formats.file import FileOptions, format_of
+from pulib.formats.file import FileOptions
+from pulib.formats.packing import format_of
 from pulib.formats.sheet import SheetRow, is_sheet, read_sheet, write_sheet
 from pulib.review.page.grids import CsvGrid, Grid, WorkbookGrid
 

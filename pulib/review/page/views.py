@@ -152,8 +152,7 @@ class View:
     @cached_property
     def read(self) -> list[SheetRow]:
         """The latest first."""
-        rows = reversed(self.desk.sheet.of(self.thread.name))
-        return [row for row in rows if row.answer is not None or row.unsure]
+        return [row for row in reversed(self.desk.sheet.of(self.thread.name)) if row.is_read]
 
     @cached_property
     def matches(self) -> list[int]:
