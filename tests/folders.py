@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from pulib.storage.listing import list_data
+from pulib.inputs.pruning import select_files
 from pulib.storage.paths import locate
 
 
@@ -11,5 +11,7 @@ def local(path):
 
 
 def files_in(path):
-    listing = list_data([local(path)])
-    return [*listing.relatives, *listing.dead_links]
+    """As `FileSource` gives them to the reader."""
+    top = local(path)
+    found = select_files(top, list(filter(None, [top.entry()])), None)
+    return list(map(top.relative, [*(file.uri for file in found.files), *found.dead_links]))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from pulib.errors import InputError
@@ -13,7 +12,7 @@ from pulib.record.sentences import ExtractResult
 from pulib.review.corpus import read_corpus
 from pulib.review.finds import choose_finds, list_finds, read_finds
 from pulib.review.papers import list_papers, read_papers
-from pulib.review.publishing import publish_file, refuse_to_replace_export, sheet_suffix
+from pulib.review.publishing import EXPORT, sheet_suffix
 from pulib.review.summary import describe_finds, describe_papers
 from pulib.runs.run import Run, start_run
 from pulib.settings.export import ExportSettings
@@ -26,8 +25,7 @@ _Sheet = tuple[Callable[[Path], list[str]], list[str]]
 def export(settings: ExportSettings) -> None:
     suffix = sheet_suffix(settings.output)
     with start_run(settings) as run:
-        refuse = partial(refuse_to_replace_export, run.output, settings.overwrite)
-        refuse()
+        EXPORT.refuse_to_replace(run.output, settings.overwrite)
         header = read_header(run.inputs.files["run"])
         if not header or header.command not in _SHEETS:
             raise InputError(
@@ -37,7 +35,7 @@ def export(settings: ExportSettings) -> None:
         with run.log.stage("read"):
             write, lines = _SHEETS[header.command](run, settings, header, suffix)
         with run.log.stage("write"):
-            warnings = publish_file(write, refuse, run.staging, run.output)
+            warnings = EXPORT.publish(run, settings.overwrite, write)
     for warning in warnings:
         run.log.warn(warning)
     run.log.console.say("", *lines, "", f"Output: {run.output}")

@@ -4,12 +4,14 @@ import sys
 from contextlib import ExitStack, suppress
 
 from pulib.errors import InputError
+from pulib.formats.sheet import write_sheet
+from pulib.review.draw import shuffled
 from pulib.review.from_query import sample_matches
 from pulib.review.from_run import teach_and_audit
 from pulib.review.page.live_sheet import LiveSheet, sole_use
 from pulib.review.page.opening import local_sheet, open_sitting
 from pulib.review.page.server import listen, serving, summarize_sitting
-from pulib.review.publishing import publish_sheet, refuse_to_replace, sheet_suffix, shuffled
+from pulib.review.publishing import REVIEW_SHEET, sheet_suffix
 from pulib.review.sheets import read_reviewed
 from pulib.review.summary import next_step, summarize_sheet
 from pulib.runs.run import start_run
@@ -18,8 +20,11 @@ from pulib.spark.launch import end_jvm
 
 
 def review(settings: ReviewSettings) -> None:
-    sheet_suffix(settings.output)
-    (_serve_page if settings.browser else _write_sheet)(settings)
+    suffix = sheet_suffix(settings.output)
+    if settings.browser:
+        _serve_page(settings)
+    else:
+        _write_sheet(settings, suffix)
 
 
 def _serve_page(settings: ReviewSettings) -> None:
@@ -35,9 +40,9 @@ def _serve_page(settings: ReviewSettings) -> None:
     summarize_sitting(run.log.console, sitting)
 
 
-def _write_sheet(settings: ReviewSettings) -> None:
+def _write_sheet(settings: ReviewSettings, suffix: str) -> None:
     with start_run(settings) as run:
-        refuse_to_replace(run.output, settings.overwrite)
+        REVIEW_SHEET.refuse_to_replace(run.output, settings.overwrite)
         answers = read_reviewed(run.inputs.tables.get("reviewed"), settings.reviewed_encoding)
         choose = sample_matches if settings.query else teach_and_audit
         rows = choose(run, settings, answers)
@@ -50,7 +55,6 @@ def _write_sheet(settings: ReviewSettings) -> None:
             # The order would tell an audit's reader what the model thinks.
             in_order = settings.order == "best" and not settings.audit
             rows = rows if in_order else shuffled(rows, settings.seed)
-            suffix = sheet_suffix(settings.output)
-            publish_sheet(rows, suffix, run.staging, run.output, settings.overwrite)
+            REVIEW_SHEET.publish(run, settings.overwrite, lambda to: write_sheet(to, suffix, rows))
         then = next_step(run, settings)
     summarize_sheet(run.log.console, rows, str(run.output), then)

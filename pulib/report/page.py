@@ -18,27 +18,27 @@ def render(record: Record) -> str | None:
     return templates.get_template(name).render(dict(record.run) | dict(record.result))
 
 
-@cache
-def _templates() -> Environment:
+def templates_of(package: str) -> Environment:
+    """A package's templates, with the filters for figures and for users' text."""
     templates = Environment(
-        loader=PackageLoader("pulib.report"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+    templates.filters |= {"number": figures.number, "decimal": figures.decimal}
+    templates.filters |= {"percent": figures.percent, "span": figures.span}
+    templates.filters |= {"text": words.text, "message": words.message, "snippet": words.snippet}
+    return templates
+
+
+@cache
+def _templates() -> Environment:
+    templates = templates_of("pulib.report")
     templates.globals |= {"charts": charts, "figures": figures, "groups": groups}
-    templates.filters |= {
-        "number": figures.number,
-        "percent": figures.percent,
-        "decimal": figures.decimal,
-        "text": words.text,
-        "message": words.message,
-        "snippet": words.snippet,
-        "about": _about,
-        "pick": _pick,
-    }
+    templates.filters |= {"about": _about, "pick": _pick}
     return templates
 
 

@@ -40,6 +40,12 @@ class Text(NamedTuple):
         return SheetRow(topic, self.start, self.id, purpose, self.digest, stratum, kept=self.kept)
 
 
+def shuffled(rows: list[SheetRow], seed: int) -> list[SheetRow]:
+    """One topic at a time, and in no order that would hint at a row's score."""
+    chance = uniform(np.array([row.digest for row in rows], np.int64).view(np.uint64), seed)
+    return [rows[index] for index in np.lexsort((chance, np.array([row.topic for row in rows])))]
+
+
 def with_keys(rows: Partitions) -> Partitions:
     """Rows of `id` and `text`, with a hash of the text as their one kept column."""
     return replace(rows, frame=rows.frame.select("id", "text", F.xxhash64("text").alias(_KEY)))

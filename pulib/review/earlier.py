@@ -1,4 +1,4 @@
-"""The options that a finished `classify` was given, so that the next round need not repeat them."""
+"""The options that a finished run was given, so that the next round need not repeat them."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,33 +10,34 @@ from pulib.errors import InputError
 from pulib.inputs.input import absolute
 from pulib.record.base import RunFacts
 from pulib.record.scores import ScoresResult
-from pulib.settings.commands import ClassifySettings, DriftSettings
+from pulib.settings.commands import ClassifySettings, DriftSettings, ScoreSettings
 from pulib.settings.learning import unused_by
 from pulib.settings.review import ReviewedSettings
+from pulib.settings.run import OutputSettings
 from pulib.spark.failures import plain_failures
 from pulib.spark.session import open_session
 from pulib.storage.paths import locate
 from pulib.storage.publishing import read_header
 
-_NEVER_INHERITED = ("output", "overwrite", "verbose")
 _NEED_AN_ESTIMATE = {"min_recall", "min_precision"}
 _THRESHOLDS = {*_NEED_AN_ESTIMATE, "top", "alpha"}
 
 
 def given_settings(run: RunFacts) -> dict[str, Any]:
     """The run's settings that are not defaults, with paths that hold in any working folder."""
-    fields = ClassifySettings.model_fields
+    fields = (ScoreSettings if run.command == "score" else ClassifySettings).model_fields
     defaults = {name: field.default for name, field in fields.items() if not field.is_required()}
     usual = to_jsonable_python(defaults)
     given = {
         name: value
         for name, value in run.settings.items()
-        if value != usual.get(name) and name not in _NEVER_INHERITED
+        if value != usual.get(name) and name not in OutputSettings.model_fields
     }
     for name in given.keys() & run.inputs:
         paths = run.inputs[name].paths
         given[name] = paths[0] if isinstance(given[name], str) else paths
-    return overruled(given, {})  # Format 1 recorded options that had no effect.
+    # Format 1 recorded options of `classify` that had no effect.
+    return given if run.command == "score" else overruled(given, {})
 
 
 def overruled(earlier: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from pulib.inputs.sources import Source
 from pulib.learn.block import Label
 from pulib.model.answers import Answers, labelled_row
 from pulib.model.examples import LabelledRow
-from pulib.storage.listing import list_data
+from pulib.storage.listing import data_paths
 from pulib.storage.location import Location
 
 _SAVED_AS = (".xlsx", ".csv", ".tsv")
@@ -55,9 +55,8 @@ def _read_answers(sheets: Input, options: FileOptions) -> list[SheetRow]:
 
 
 def _answered(sheet: Location, options: FileOptions) -> list[SheetRow]:
-    files = list_data([sheet]).relatives
     with sheet.reading() as path:
-        read = read_sheet(path, str(sheet), options, files)
+        read = read_sheet(path, str(sheet), options, data_paths(sheet))
     rows = [row for row in read if row.answer is not None]
     if not rows:
         raise InputError(f"{sheet} has no answers. Fill in its answer column, and save.")
@@ -72,7 +71,7 @@ def _split_off_sheets(given: Input) -> tuple[Input, Input]:
     return sheets, rest
 
 
-def is_sheet_at(file: Location) -> bool:
+def _is_sheet_at(file: Location) -> bool:
     if format_of(file.name) not in _SAVED_AS:
         return False
     with file.reading() as path:
@@ -81,7 +80,7 @@ def is_sheet_at(file: Location) -> bool:
 
 def _holds_a_sheet(source: Source) -> bool:
     return isinstance(source, FileSource) and any(
-        is_sheet_at(source.roots[0].at(entry.uri)) for entry in source.files or []
+        _is_sheet_at(source.roots[0].at(entry.uri)) for entry in source.files or []
     )
 
 

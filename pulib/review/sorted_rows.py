@@ -12,9 +12,9 @@ from pulib.errors import InputError
 from pulib.formats.values import id_text
 from pulib.record.base import RunFacts
 from pulib.review.corpus import kept_cells
+from pulib.storage.listing import data_paths
 from pulib.storage.location import Location, literal
 from pulib.storage.output import write_parts
-from pulib.storage.publishing import own_files
 from pulib.text.kept import is_kept, kept_names
 
 _ROW_GROUP_BYTES, _BATCH_ROWS = 8_000_000, 200
@@ -23,7 +23,7 @@ _ROW_GROUP_BYTES, _BATCH_ROWS = 8_000_000, 200
 def read_table(folder: Location, run: RunFacts) -> DataFrame:
     """A table that a run wrote. Its kept columns, which come last, get their numbered names."""
     written = {name for name in run.files if name.startswith(f"{folder.name}/")}
-    present = {f"{folder.name}/{name}" for name in own_files(folder)}
+    present = {f"{folder.name}/{name}" for name in data_paths(folder)}
     if any(name.endswith(".parquet") for name in written ^ present):
         raise InputError(f"{folder} does not hold the files that the run wrote. Run it again.")
     frame = folder.session.spark.read.parquet(literal(folder.uri))

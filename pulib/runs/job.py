@@ -14,8 +14,9 @@ from pulib.runs.console import Console
 from pulib.runs.retry import refuse_unless_retry, run_fingerprint
 from pulib.runs.run import Run, start_run
 from pulib.settings.run import RunSettings
+from pulib.storage.listing import data_paths
 from pulib.storage.location import Location
-from pulib.storage.publishing import RECORD, earlier_header, own_files, refuse_foreign_files
+from pulib.storage.publishing import RECORD, earlier_header, refuse_foreign_files
 
 S = TypeVar("S", bound=RunSettings)
 
@@ -81,5 +82,5 @@ def _write(record: Record, folder: Location) -> None:
     """run.json comes last, since it lists the other files."""
     if page := render(record):
         (folder / "report.html").write_bytes(page.encode())
-    record.run.files = own_files(folder)
+    record.run.files = data_paths(folder)
     (folder / RECORD).write_bytes(record.to_json().encode())

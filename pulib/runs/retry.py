@@ -7,17 +7,16 @@ from pulib import __version__
 from pulib.errors import InputError
 from pulib.record.base import InputFacts, RunHeader
 from pulib.settings.base import Settings
+from pulib.settings.run import OutputSettings
 from pulib.storage.location import Location
 from pulib.storage.publishing import files_at
 from pulib.text.dictionary import identity
-
-_NO_BEARING_ON_RESULT = {"output", "overwrite", "verbose"}
 
 
 def run_fingerprint(command: str, settings: Settings, inputs: dict[str, InputFacts]) -> str | None:
     """Equal for two runs that must give the same result. None if that cannot be known."""
     prints = {name: facts.fingerprint for name, facts in inputs.items()}
-    values = settings.model_dump(mode="json", exclude={*_NO_BEARING_ON_RESULT, *prints})
+    values = settings.model_dump(mode="json", exclude={*OutputSettings.model_fields, *prints})
     dictionary = identity(values["dictionary"]) if "dictionary" in values else None
     facts = json.dumps([command, __version__, values, prints, dictionary], sort_keys=True)
     return hashlib.sha256(facts.encode()).hexdigest() if all(prints.values()) else None

@@ -44,7 +44,7 @@ def start_run(settings: OutputSettings) -> Iterator[Run]:
             staging = (Staging if output.can_rename else ObjectStaging).beside(output)
             inputs = Inputs(session, settings, staging.scratch)
             refuse_overlap(output, inputs.roots)
-            stack.enter_context(claimed(staging, output))
+            stack.enter_context(claimed(staging))
         log.tasks = session.tasks
         try:
             yield Run(session, inputs, output, staging, log)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from pulib.formats.folder import is_litter
 from pulib.storage.location import Entry, Location
@@ -18,21 +17,11 @@ def data_files(
     ]
 
 
+def data_paths(folder: Location) -> list[str]:
+    """The `data_files`, by their paths below the folder."""
+    return [folder.relative(file.uri) for file in data_files(folder)]
+
+
 def common_folder(roots: Sequence[Location]) -> str:
     levels = zip(*(root.uri.split("/")[:-1] for root in roots), strict=False)
     return "".join(f"{names[0]}/" for names in takewhile(lambda n: len(set(n)) == 1, levels))
-
-
-class Listing(NamedTuple):
-    top: Location  # The one root, or the folder that holds them all.
-    files: list[Entry]
-    relatives: list[str]  # The files' paths below `top`.
-    dead_links: list[str]  # Likewise.
-
-
-def list_data(roots: Sequence[Location]) -> Listing:
-    top = roots[0] if len(roots) == 1 else roots[0].at(common_folder(roots))
-    links: list[str] = []
-    files = [file for root in roots for file in data_files(root, dead_links=links)]
-    dead = [path for path in map(top.relative, links) if not is_litter(path)]
-    return Listing(top, files, [top.relative(file.uri) for file in files], dead)

@@ -27,8 +27,8 @@ from pulib.storage.publishing import (
     RECORD,
     RUN_FOLDER,
     SIGNPOST,
+    child_names,
     earlier_header,
-    names_in,
     read_header,
     refuse_foreign_files,
     result_folder,
@@ -138,7 +138,7 @@ class ObjectStaging(Staging):
 
     def _clear_replaced(self) -> None:
         # In this order: a run that has a folder and then no staging can never be published anew.
-        folders = set(filter(RUN_FOLDER.fullmatch, names_in(self.output)))
+        folders = set(filter(RUN_FOLDER.fullmatch, child_names(self.output)))
         folders -= {other.result.name for other in self._others()}
         header = read_header(self.output)
         if not header or (current := result_folder(self.output, header)) is self.output:
@@ -160,7 +160,7 @@ class ObjectStaging(Staging):
         return other.output.name == self.output.name
 
     def _others(self) -> list["ObjectStaging"]:
-        found = filter(None, map(_STAGING.fullmatch, names_in(self.folder.parent)))
+        found = filter(None, map(_STAGING.fullmatch, child_names(self.folder.parent)))
         parent = self.output.parent
         return [
             ObjectStaging(parent / each[2], each[1]) for each in found if each[1] != self.run_id

@@ -19,9 +19,7 @@ SIGNPOST = "scores/read-the-files-that-run.json-lists.parquet"
 
 
 def refuse_overlap(output: Location, inputs: Iterable[Location]) -> None:
-    for source in inputs:
-        if RUN_FOLDER.fullmatch(source.name):
-            source = source.parent
+    for source in map(output_of, inputs):
         if output.contains(source) or source.contains(output):
             raise InputError(
                 f"The output {output} overlaps the input {source}. Give an --output outside it."
@@ -42,6 +40,11 @@ def result_folder(output: Location, header: RunHeader) -> Location:
     """Where the files of the result in `output` are."""
     name = f"run-{header.run_id}"
     return output / name if f"{name}/{RECORD}" in header.files else output
+
+
+def output_of(result: Location) -> Location:
+    """The OUT of a `result_folder`. Any other location is itself."""
+    return result.parent if RUN_FOLDER.fullmatch(result.name) else result
 
 
 def published(location: Location) -> Location:
@@ -67,23 +70,25 @@ def earlier_header(output: Location) -> RunHeader | None:
     entry = output.entry()
     if entry is None or (entry.is_folder and not _names(output)):
         return None
-    header = read_header(output) if entry.is_folder else None
-    if header is None:
-        raise InputError(
-            f"{output} exists, and is not a result of pulib, so it is never replaced. "
-            "Give another --output."
-        )
+    if (header := read_header(output)) is None:
+        raise never_replaced(output, "a result of pulib")
     return header
+
+
+def never_replaced(output: object, expected: str) -> InputError:
+    return InputError(
+        f"{output} exists, and is not {expected}, so it is never replaced. Give another --output."
+    )
 
 
 def _names(output: Location) -> list[str]:
     """Without the folders in which runs on an object store work."""
     return [
-        name for name in names_in(output) if not RUN_FOLDER.fullmatch(name) or output.can_rename
+        name for name in child_names(output) if not RUN_FOLDER.fullmatch(name) or output.can_rename
     ]
 
 
-def names_in(folder: Location) -> list[str]:
+def child_names(folder: Location) -> list[str]:
     """On an object store, a folder is gone once its last object is."""
     try:
         return [entry.name for entry in folder.children()]
@@ -105,11 +110,6 @@ def refuse_foreign_files(output: Location, header: RunHeader) -> None:
             f"{output} holds {', '.join(foreign[:5])}, which pulib did not write and --overwrite "
             "would delete. Move that away, or give another --output."
         )
-
-
-def own_files(folder: Location) -> list[str]:
-    paths = (folder.relative(file.uri) for file in folder.walk())
-    return [path for path in paths if not is_litter(path)]
 
 
 def listed_files(output: Location, header: RunHeader, part: str) -> list[Location]:

@@ -20,8 +20,9 @@ from py4j.protocol import Py4JError
 from pulib.errors import InputError, PulibError
 from pulib.record.base import RunHeader
 from pulib.spark.failures import is_outage
+from pulib.storage.listing import data_paths
 from pulib.storage.location import Location
-from pulib.storage.publishing import earlier_header, own_files, read_header, refuse_foreign_files
+from pulib.storage.publishing import earlier_header, read_header, refuse_foreign_files
 
 STALE_MS = 10 * 60 * 1000
 _STAGING = re.compile(r"\.pulib-([0-9a-f]{32})")
@@ -83,10 +84,10 @@ class Staging:
             return False
         if earlier is None:
             return True
-        files, aside = own_files(output), self.old / output.name
+        files, aside = data_paths(output), self.old / output.name
         refuse_foreign_files(output, earlier)
         # OUT may change up to the rename, so look again at what was moved. `discard` puts it back.
-        return output.move_to(aside) and (read_header(aside), own_files(aside)) == (earlier, files)
+        return output.move_to(aside) and (read_header(aside), data_paths(aside)) == (earlier, files)
 
     def _overtaken(self) -> PulibError:
         return InputError(
@@ -114,9 +115,9 @@ class Staging:
 
 
 @contextmanager
-def claimed(staging: Staging, output: Location) -> Iterator[None]:
+def claimed(staging: Staging) -> Iterator[None]:
     """Hold this run's staging. On the way in, clear up after the runs that died beside it."""
-    if output.is_pinned():
+    if (output := staging.output).is_pinned():
         raise InputError(
             f"{output} is a root, a mount point or the working folder, so it cannot be replaced. "
             f"Give an --output inside it, such as {output / 'result'}."

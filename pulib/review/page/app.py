@@ -24,10 +24,6 @@ _HEADERS = {
 }
 
 
-def new_key() -> str:
-    return secrets.token_hex(16)
-
-
 def make_app(sitting: Sitting, key: str, port: int) -> Flask:
     app, desk = Flask(__name__, static_url_path=f"/{key}/static"), sitting.desk
     _guard(app, key, port)

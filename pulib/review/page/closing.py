@@ -6,12 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from pulib.record.base import RunFacts
+from pulib.review.earlier import given_settings
 from pulib.runs.run import Run
 from pulib.settings.base import flag
-from pulib.settings.commands import ScoreSettings
 from pulib.settings.review import ReviewSettings
 from pulib.storage.paths import locate
 from pulib.storage.publishing import read_header
@@ -37,18 +35,10 @@ def closing_commands(run: Run, settings: ReviewSettings, earlier: RunFacts) -> l
     commands = [_command("classify", options | {"output": result})]
     if earlier.command == "score":
         model, result = f"{result}/model", _unused(run, settings.run, taken=result)
-        again = _scoring_options(earlier) | {"model": model, "output": result}
+        again = given_settings(earlier) | {"model": model, "output": result}
         commands.append(_command("score", again))
     found = _unused(run, "found", ".xlsx", taken=settings.output)
     return [*commands, _command("export", {"run": result, "output": found})]
-
-
-def _scoring_options(earlier: RunFacts) -> dict[str, Any]:
-    fields = ScoreSettings.model_fields
-    usual = {name: field.default for name, field in fields.items() if not field.is_required()}
-    given = earlier.settings | {"input": earlier.inputs["input"].paths}
-    defaults = to_jsonable_python(usual) | {"overwrite": given.get("overwrite")}
-    return {name: value for name, value in given.items() if value != defaults.get(name)}
 
 
 def _command(name: str, options: Mapping[str, Any]) -> str:

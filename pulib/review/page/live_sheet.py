@@ -13,6 +13,7 @@ from pulib.formats.file import FileOptions
 from pulib.formats.packing import format_of
 from pulib.formats.sheet import SheetRow, is_sheet, read_sheet, write_sheet
 from pulib.review.page.grids import CsvGrid, Grid, WorkbookGrid
+from pulib.storage.publishing import never_replaced
 
 Name = tuple[str, int]  # A topic, and a text's digest.
 
@@ -101,10 +102,7 @@ class LiveSheet:
 
     def _read(self) -> tuple[list[SheetRow], Grid]:
         if self.path.is_dir() or not is_sheet(self.path):
-            raise InputError(
-                f"{self.path} exists, and is not a review sheet, so it is never replaced. "
-                "Give another --output."
-            )
+            raise never_replaced(self.path, "a review sheet")
         options = FileOptions(self._file_encoding(), flag_prefix="--reviewed-")
         return read_sheet(self.path, str(self.path), options), self._open_grid()
 

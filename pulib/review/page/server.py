@@ -1,6 +1,7 @@
 """Serve the page on this machine alone, until Ctrl-C."""
 
 import logging
+import secrets
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from pulib.errors import InputError
-from pulib.review.page.app import make_app, new_key
+from pulib.review.page.app import make_app
 from pulib.review.page.views import Sitting
 from pulib.runs.console import Console
 
@@ -26,7 +27,7 @@ def listen(port: int) -> socket.socket:
 def serving(sitting: Sitting, listener: socket.socket) -> Iterator[tuple[BaseWSGIServer, str]]:
     """A server that is ready to run, and the page's address."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Each request's line holds the key.
-    port, key = listener.getsockname()[1], new_key()
+    port, key = listener.getsockname()[1], secrets.token_hex(16)
     app = make_app(sitting, key, port)
     server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
     with server, sitting.desk.refitting():

@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import TypeAdapter, ValidationError
 from werkzeug.exceptions import BadRequest
 
@@ -17,7 +16,8 @@ from pulib.errors import InputError
 from pulib.formats.sheet import SheetRow
 from pulib.learn.block import Label
 from pulib.learn.questions import Order
-from pulib.report import figures, words
+from pulib.report import figures
+from pulib.report.page import templates_of
 from pulib.review.page.desk import Desk
 from pulib.review.page.progress import Progress
 from pulib.review.page.shelf import Card
@@ -34,16 +34,7 @@ _GIVEN = {
     Label.NO: "no in an earlier sheet",
 }
 
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_TEMPLATES.filters |= {"text": words.text, "marked": words.snippet, "message": words.message}
-_TEMPLATES.filters |= {"number": figures.number, "span": figures.span}
+_TEMPLATES = templates_of(__package__)
 _TEMPLATES.filters["shares"] = partial(figures.span, form=figures.percent)
 
 
