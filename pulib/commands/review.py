@@ -8,12 +8,13 @@ from pulib.formats.sheet import write_sheet
 from pulib.review.draw import shuffled
 from pulib.review.from_query import sample_matches
 from pulib.review.from_run import teach_and_audit
+from pulib.review.next_round import next_step
 from pulib.review.page.live_sheet import LiveSheet, sole_use
 from pulib.review.page.opening import local_sheet, open_sitting
 from pulib.review.page.server import listen, serving, summarize_sitting
 from pulib.review.publishing import REVIEW_SHEET, sheet_suffix
 from pulib.review.sheets import read_reviewed
-from pulib.review.summary import next_step, summarize_sheet
+from pulib.review.summary import summarize_sheet
 from pulib.runs.run import start_run
 from pulib.settings.review import ReviewSettings
 from pulib.spark.launch import end_jvm

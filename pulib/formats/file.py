@@ -72,9 +72,9 @@ class File:
     @contextmanager
     def open_text(self) -> Iterator[TextIO]:
         """The text after any byte order mark, with its line ends as they are."""
-        encoding = self.options.encoding
         try:
             with self.open_bytes() as stream:
+                encoding = self._encoding_of(stream)
                 is_marked = stream.peek(4)[:4].decode(encoding, "ignore")[:1] == BYTE_ORDER_MARK
                 text = io.TextIOWrapper(stream, encoding, newline="")
                 text.read(is_marked)
@@ -94,11 +94,16 @@ class File:
     def start(self) -> str:
         """The first lines, to be looked at and not kept. They need not be text at all."""
         with self.open_bytes() as stream:
-            text = stream.read(_CHUNK_BYTES).decode(self.options.encoding, "replace")
+            encoding = self._encoding_of(stream)
+            text = stream.read(_CHUNK_BYTES).decode(encoding, "replace")
         return text.lstrip(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
-    def _undecodable(self, stream: BinaryIO) -> InputError:
-        encoding = self.options.encoding
+    def _encoding_of(self, stream: io.BufferedReader) -> str:
+        """A file that says it is UTF-8 is, so that pulib's own sheets can stand beside Excel's."""
+        return "utf-8" if stream.peek(3).startswith(codecs.BOM_UTF8) else self.options.encoding
+
+    def _undecodable(self, stream: io.BufferedReader) -> InputError:
+        encoding = self._encoding_of(stream)
         tried = codecs.lookup(encoding).name
         others = [label for name, label in _USUAL_ENCODINGS.items() if name != tried]
         return InputError(

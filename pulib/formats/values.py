@@ -26,7 +26,7 @@ def id_text(ids: pa.Array | pa.ChunkedArray) -> pa.Array:
     >>> [id_text(pa.array([each]))[0].as_py() for each in (20270102000001.0, 2.5, " 7.0")]
     ['20270102000001', '2.5', '7']
     """
-    if pa.types.is_floating(ids.type):
+    if pa.types.is_floating(ids.type) or pa.types.is_nested(ids.type):
         ids = pa.array([each if each is None else repr(each) for each in ids.to_pylist()])
     if pa.types.is_binary(ids.type) or pa.types.is_large_binary(ids.type):
         ids = pa.array(map(_binary_text, ids.to_pylist()), pa.string(), size=len(ids))

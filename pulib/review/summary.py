@@ -1,16 +1,12 @@
 """What `review` and `export` print when they are done."""
 
 from collections import Counter
-from shlex import quote
 
 from pulib.formats.sheet import SheetRow
 from pulib.record.base import Record
 from pulib.record.scores import ScoresResult
 from pulib.record.sentences import ExtractResult
 from pulib.runs.console import Console
-from pulib.runs.run import Run
-from pulib.settings.review import ReviewSettings
-from pulib.storage.publishing import read_header
 
 
 def summarize_sheet(console: Console, rows: list[SheetRow], output: str, then: str) -> None:
@@ -26,17 +22,6 @@ def summarize_sheet(console: Console, rows: list[SheetRow], output: str, then: s
         "Write ? if you are unsure.",
         then,
     )
-
-
-def next_step(run: Run, settings: ReviewSettings) -> str:
-    """What to do with the answered sheet."""
-    header = read_header(run.inputs.files["run"]) if settings.run else None
-    if not header or header.command != "classify":
-        option = "--reviewed" if header else "--positives"
-        return f"Then give the sheet to `pulib classify` as {option}."
-    sheets = (f"--reviewed {quote(path)}" for path in (*settings.reviewed, settings.output))
-    earlier = quote(settings.run or "")
-    return f"Then run: pulib classify --from {earlier} {' '.join(sheets)} --output NEW"
 
 
 def describe_finds(record: Record[ScoresResult], tally: Counter[tuple[str, str]]) -> list[str]:

@@ -6,10 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from pulib.learn.sentences.clues import WordScores
-from pulib.learn.sentences.methods import (
-    Quality,
-    RoleScorer,
-)
+from pulib.learn.sentences.methods import Quality, RoleScorer
 from pulib.learn.sentences.paper import ClueScorer
 from pulib.record.sentences import TrainedRole, ValidatedQuality
 from pulib.sentences.labelled import LabelledSentences

@@ -18,6 +18,7 @@ from pyspark.sql.types import (
 )
 
 from pulib.formats.spreadsheet import kept_headers
+from pulib.formats.values import id_text
 from pulib.model.census import Additive, Census, IdSample
 from pulib.model.extraction import Extraction, Extractor, by_paper
 from pulib.model.highlights import Highlight, Highlights, rows_to_show
@@ -126,9 +127,10 @@ def _role_statistics(
 ) -> RoleStatistics:
     flagged = np.flatnonzero(predictions["positive"].to_numpy())
     best = flagged[rows_to_show(-predictions["score"].to_numpy()[flagged])]
-    shown = predictions.take(best).append_column("id", ids.take(documents[best])).to_pylist()
+    names = id_text(ids.take(documents[best])).fill_null("")
+    shown = predictions.take(best).append_column("id", names).to_pylist()
     surest = [
-        Highlight(-r["score"], str(r["id"]), r["score"], r["text"][:_QUOTED_CHARACTERS], r["clues"])
+        Highlight(-r["score"], r["id"], r["score"], r["text"][:_QUOTED_CHARACTERS], r["clues"])
         for r in shown
     ]
     return RoleStatistics(len(flagged), len(np.unique(documents[flagged])), Highlights.of(surest))

@@ -4,13 +4,10 @@ import numpy as np
 
 from pulib.errors import InputError, PulibError, QualityGateError, Warn
 from pulib.learn.sentences.data import Sentences, can_fold
-from pulib.learn.sentences.methods import (
-    FEWEST_TO_VALIDATE,
-    Quality,
-)
+from pulib.learn.sentences.methods import FEWEST_TO_VALIDATE, Quality
 
-RoleMasks = dict[str, np.ndarray]
-Unfit = tuple[list[str], PulibError]  # RoleMasks, and what is wrong with them.
+RoleMasks = dict[str, np.ndarray]  # Which sentences have each role.
+Unfit = tuple[list[str], PulibError]  # Some roles, and what is wrong with them.
 _LEAST_AUC = 0.6
 
 

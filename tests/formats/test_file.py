@@ -30,6 +30,12 @@ def test_another_encoding_is_refused_with_the_option_to_try(write, read, name, e
         read(path, ["text"], flag_prefix="--positives-")
 
 
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_the_byte_order_mark_of_utf8_outranks_the_given_encoding(write, read, name):
+    path = write(name, (TEMPLATES[name] % "café").encode("utf-8-sig"))
+    assert read(path, ["text"], encoding="cp1252") == [("café",)]
+
+
 def test_utf8_is_not_taken_for_utf16(write, read):
     with pytest.raises(InputError, match="line 1 is not valid utf-16"):
         read(write("a.csv", "id,text\n1,a\n"), encoding="utf-16")

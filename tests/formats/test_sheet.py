@@ -114,3 +114,9 @@ def test_answers_that_pulib_wrote_are_read_back(tmp_path, suffix):
     rows = [SheetRow("t", "a", "b", "picked", n, None, *state) for n, state in enumerate(states)]
     write_sheet(tmp_path / f"sheet{suffix}", suffix, rows)
     assert read_sheet(tmp_path / f"sheet{suffix}", "sheet", FileOptions()) == rows
+
+
+def test_a_sheet_that_is_still_utf8_is_read_beside_one_that_excel_saved(tmp_path):
+    edited(written(tmp_path, ".csv", [ROW]), lambda table: table.assign(answer="○"), "cp932")
+    write_sheet(tmp_path / "untouched.csv", ".csv", [replace(ROW, answer=False)])
+    assert read(tmp_path, "cp932") == [replace(ROW, answer=True), replace(ROW, answer=False)]

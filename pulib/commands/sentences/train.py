@@ -3,10 +3,7 @@
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pulib.learn.sentences.methods import (
-    cross_validate,
-    fit_role,
-)
+from pulib.learn.sentences.methods import cross_validate, fit_role
 from pulib.model.sentences import SentenceModel
 from pulib.record.sentences import TrainResult
 from pulib.runs.job import job

@@ -16,6 +16,7 @@ from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string, get_column_letter
 
 from pulib.formats.columns import fold
+from pulib.formats.file import BYTE_ORDER_MARK, File, FileOptions
 from pulib.formats.sheet import CHOICES, KEY_COLUMN
 from pulib.formats.spreadsheet import LAST_ROW, as_text
 
@@ -34,8 +35,10 @@ class Grid(Protocol):
 
 
 class CsvGrid:
-    def __init__(self, path: Path, encoding: str) -> None:
-        text = path.read_bytes().decode(encoding).removeprefix("\ufeff")
+    """It is saved as UTF-8, whatever it was."""
+
+    def __init__(self, path: Path, options: FileOptions) -> None:
+        text = "".join(File(path, str(path), path.name, options).lines())
         tables = (list(csv.reader(io.StringIO(text, ""), delimiter=each)) for each in ",;\t|")
         self._table = next(table for table in tables if _header(table) is not None)
         top = _header(self._table) or 0
@@ -58,7 +61,7 @@ class CsvGrid:
         return number
 
     def write(self, file: BinaryIO) -> None:
-        file.write("\ufeff".encode())
+        file.write(BYTE_ORDER_MARK.encode())
         file.write(b"".join(self._lines))
 
 

@@ -23,7 +23,8 @@ class LiveSheet:
     away the rows that were added here: it may have opened the file before they were."""
 
     def __init__(self, path: Path, encoding: str = "utf-8") -> None:
-        self.path, self._encoding, self._suffix = path.resolve(), encoding, format_of(path.name)
+        self.path, self._suffix = path.resolve(), format_of(path.name)
+        self._options = FileOptions(encoding, flag_prefix="--reviewed-")
         self.rows: dict[Name, SheetRow] = {}
         self._added: set[Name] = set()
         self._numbers: dict[Name, list[int]] = {}
@@ -74,10 +75,8 @@ class LiveSheet:
             self._numbers = {(row.topic, row.digest): [number] for row, number in keyed}
             return
         for row in rows:
-            cells, numbers = (
-                row.named_cells(),
-                self._numbers.setdefault((row.topic, row.digest), []),
-            )
+            cells = row.named_cells()
+            numbers = self._numbers.setdefault((row.topic, row.digest), [])
             for number in numbers:
                 self._grid.put(number, {"answer": cells["answer"]})
             if not numbers:
@@ -103,18 +102,12 @@ class LiveSheet:
     def _read(self) -> tuple[list[SheetRow], Grid]:
         if self.path.is_dir() or not is_sheet(self.path):
             raise never_replaced(self.path, "a review sheet")
-        options = FileOptions(self._file_encoding(), flag_prefix="--reviewed-")
-        return read_sheet(self.path, str(self.path), options), self._open_grid()
+        return read_sheet(self.path, str(self.path), self._options), self._open_grid()
 
     def _open_grid(self) -> Grid:
         if self._suffix == ".xlsx":
             return WorkbookGrid(self.path)
-        return CsvGrid(self.path, self._file_encoding())
-
-    def _file_encoding(self) -> str:
-        """The page saves UTF-8, whatever it was given."""
-        with self.path.open("rb") as file:
-            return "utf-8" if file.read(3) == "\ufeff".encode() else self._encoding
+        return CsvGrid(self.path, self._options)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
