@@ -24,6 +24,7 @@ from pulib.settings.base import as_tuple
 from pulib.settings.learning import SeedSettings
 from pulib.settings.text import TokenizerSettings, VocabularySettings
 from pulib.text.documents import Documents
+from pulib.text.parallel import count_on_every_core
 from pulib.text.spec import TokenizerSpec
 from pulib.text.vocabulary import TermCounts
 
@@ -50,7 +51,7 @@ class Collection:
         self._max_terms = settings.max_terms
         self._spec = TokenizerSpec.of(TokenizerSettings.of(settings))
         self._frame = Frame(frame, text_column, id_column)
-        self._corpus = Identities(self._spec.tokenizer().count(self._frame.texts()))
+        self._corpus = Identities(count_on_every_core(self._frame.texts(), self._spec))
 
     def __len__(self) -> int:
         return len(self._corpus.digests)

@@ -27,7 +27,7 @@ def normalize(text: str) -> str:
         text = _OFTEN_EXPANDS.sub(lambda symbol: unicodedata.normalize("NFKC", symbol[0]), text)
         if not unicodedata.is_normalized("NFKC", text):
             text = "".join([unicodedata.normalize("NFKC", each) for each in _CLAUSE.findall(text)])
-    return _SPACES.sub(" ", text.lower()).strip()
+    return (_SPACES.sub(" ", text) if "  " in text else text).lower().strip()
 
 
 def keep_words(text: str) -> str:

@@ -1,6 +1,7 @@
 """Turn a batch of texts into terms, without a Python loop over the tokens."""
 
 import hashlib
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -119,17 +120,15 @@ class Tokenizer:
         spaced = pa.array(
             (self._space_words(text) for text, _ in read), pa.string(), size=len(read)
         )
-        lists = pc.split_pattern(spaced, " ")
-        encoded = lists.values.dictionary_encode()
-        words, places = self._select(encoded.dictionary), encoded.indices.to_numpy()
-        offsets = lists.offsets.to_numpy()
+        words, places, offsets = _cut_at_spaces(spaced)
         if self.settings.ignore and Step.IGNORED_PHRASES in self.cleaning:
-            places, offsets = self._without_ignored_runs(encoded.dictionary, places, offsets)
+            places, offsets = self._without_ignored_runs(words, places, offsets)
+        words = self._select(words)
         terms = words.unique().drop_null().sort()
-        codes = pc.index_in(words, terms).fill_null(-1).to_numpy()[places]
-        kept = codes >= 0
-        digests = np.array([each for _, each in read], np.int64)
-        return Tokens(terms, codes[kept], offsets_of_kept(offsets, kept), digests)
+        codes = pc.index_in(words, terms).fill_null(-1).to_numpy().take(places)
+        if not (kept := codes >= 0).all():
+            codes, offsets = codes[kept], offsets_of_kept(offsets, kept)
+        return Tokens(terms, codes, offsets, np.array([each for _, each in read], np.int64))
 
     def _space_words(self, text: str) -> str:
         if not text.isascii() and _JAPANESE.search(text):
@@ -147,7 +146,7 @@ class Tokenizer:
     def _without_ignored_runs(
         self, words: pa.StringArray, places: np.ndarray, offsets: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        filled = places != pc.index(words, "").as_py()
+        filled = pc.binary_length(words).to_numpy().take(places) > 0
         places, offsets = places[filled], offsets_of_kept(offsets, filled)
         kept = ~self._ignored_runs.cover(_untagged(words), places, offsets)
         return places[kept], offsets_of_kept(offsets, kept)
@@ -160,6 +159,24 @@ class Tokenizer:
         return Runs([*typed, *segmented, *map(keep_words, typed)])
 
 
+def _cut_at_spaces(texts: pa.StringArray) -> tuple[pa.StringArray, np.ndarray, np.ndarray]:
+    """Text i is `words[places[offsets[i] : offsets[i + 1]]]`. A word may be empty, or listed twice.
+
+    Each word is left where it lies, with the spaces after it. `split_pattern` would copy them all.
+    """
+    _, bounds, data = texts.buffers()
+    bounds = np.frombuffer(bounds, np.int32, len(texts) + 1)
+    is_space = np.frombuffer(data, np.uint8, bounds[-1]) == ord(" ")
+    is_start = np.zeros(len(is_space) + 1, bool)
+    np.greater(is_space[:-1], is_space[1:], out=is_start[1:-1])
+    is_start[bounds] = True
+    starts = np.flatnonzero(is_start).astype(np.int32)
+    padded = pa.StringArray.from_buffers(len(starts) - 1, pa.py_buffer(starts), data)
+    encoded = padded.dictionary_encode()
+    offsets = np.searchsorted(starts, bounds).astype(np.int32)
+    return pc.ascii_rtrim(encoded.dictionary, " "), encoded.indices.to_numpy(), offsets
+
+
 def _untagged(words: pa.StringArray) -> pa.StringArray:
     return pc.replace_substring_regex(words, r"^.*\t", "")
 
@@ -170,12 +187,12 @@ def tokenizer_for(settings: TokenizerSettings, cleaning: Cleaning = ALL_STEPS) -
     return Tokenizer(settings, cleaning)
 
 
-def batches(texts: Iterable[str | None]) -> Iterator[list[str | None]]:
-    """Runs of texts that are small enough to tokenize at once; at least one run."""
+def batches(texts: Iterable[str | None], size: float = math.inf) -> Iterator[list[str | None]]:
+    """Runs of about `size` characters, or as many as can be tokenized at once; at least one run."""
     batch: list[str | None] = []
     characters = 0
     for text in texts:
-        if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
+        if characters >= min(size, BATCH_CHARACTERS) or len(batch) >= BATCH_DOCUMENTS:
             yield batch
             batch, characters = [], 0
         batch.append(text)

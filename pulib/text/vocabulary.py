@@ -21,8 +21,15 @@ class TermCounts:
     def stack(parts: Sequence["TermCounts"]) -> "TermCounts":
         if len(parts) == 1:
             return parts[0]
-        terms = pa.chunked_array([part.terms for part in parts]).unique().sort()
-        counts = vstack([part.encode(terms) for part in parts], format="csr")
+        listed = pa.concat_arrays([part.terms for part in parts])
+        terms = listed.unique().sort()
+        ends = np.cumsum([len(part.terms) for part in parts])
+        places = np.split(pc.index_in(listed, terms).to_numpy(), ends[:-1])
+        moved = [
+            _moved(part.counts, columns, len(terms))
+            for part, columns in zip(parts, places, strict=True)
+        ]
+        counts = vstack(moved, format="csr")
         return TermCounts(terms, counts, np.concatenate([part.digests for part in parts]))
 
     def take(self, rows: np.ndarray) -> "TermCounts":
@@ -44,10 +51,7 @@ class TermCounts:
         known = np.flatnonzero(places >= 0)
         columns = np.full(len(self.terms), -1, np.int32)
         columns[places[known]] = known
-        indices = columns.take(self.counts.indices)
-        kept = indices >= 0
-        parts = (self.counts.data[kept], indices[kept], offsets_of_kept(self.counts.indptr, kept))
-        return csr_array(parts, shape=(self.counts.shape[0], len(vocabulary)))
+        return _moved(self.counts, columns, len(vocabulary))
 
     def sums(self) -> pa.Table:
         """Each term that occurs, with its occurrences and the documents that hold it."""
@@ -56,6 +60,14 @@ class TermCounts:
         occurrences = np.bincount(columns, self.counts.data, len(self.terms)).astype(np.int64)
         table = pa.table({"term": self.terms, "occurrences": occurrences, "documents": documents})
         return table.filter(documents > 0)
+
+
+def _moved(counts: csr_array, columns: np.ndarray, width: int) -> csr_array:
+    """Each column at its place in `columns`, or dropped where that is negative."""
+    data, indices, offsets = counts.data, columns.take(counts.indices), counts.indptr
+    if not (kept := indices >= 0).all():
+        data, indices, offsets = data[kept], indices[kept], offsets_of_kept(offsets, kept)
+    return csr_array((data, indices, offsets), shape=(counts.shape[0], width))
 
 
 def offsets_of_kept(offsets: np.ndarray, kept: np.ndarray) -> np.ndarray:

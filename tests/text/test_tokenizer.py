@@ -175,6 +175,15 @@ def test_any_texts_keep_their_rows_and_their_letters(texts):
         assert +Counter(dict(zip(counted.terms.to_pylist(), row, strict=True))) == Counter(tokens)
 
 
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.text("aB7é_.- \n\t", max_size=12), max_size=6))
+def test_english_words_are_the_runs_of_letters_and_digits(texts):
+    tokens = tokenizer_for(TokenizerSettings(), frozenset()).split(texts)
+    expected = [re.findall("[a-z0-9é]+", text.lower()) for text in texts]
+    assert tokens.to_lists() == expected
+    assert tokens.terms.to_pylist() == sorted({word for words in expected for word in words})
+
+
 def test_counts_move_between_vocabularies():
     tokenizer = tokenizer_for(TokenizerSettings())
     counted = TermCounts.stack([tokenizer.count(["c a c"]), tokenizer.count(["b c", "d"])])
