@@ -3,10 +3,10 @@
 fail() { echo "$*" >&2; exit 2; }
 
 find_python() {
-  for python in python3 python3.11 python3.12 python3.13 python3.14; do
-    "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+  for python in "python$(cat .python-version)" python3 python3.13 python3.12 python3.11; do
+    "$python" -c 'import sys; sys.exit(not 11 <= sys.version_info.minor <= 14)' 2>/dev/null && return
   done
-  fail "pulib needs Python 3.11 or newer on the PATH."
+  fail "pulib needs Python 3.14, or 3.11 to 3.13, on the PATH. MeCab has no build for 3.15 yet."
 }
 
 install_packages() {
