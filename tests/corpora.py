@@ -39,3 +39,10 @@ def in_words(text, seed):
     """One of `as_texts`, shuffled and with no digits, so that it reads as prose of its own."""
     words = text.translate(str.maketrans("0123456789", "aeioubcdfg")).split()
     return " ".join(np.random.default_rng(seed).permutation(words))
+
+
+def telling_vectors(kinds, length=24, noise=0.9, seed=0):
+    """For each document a vector near one of its kind's own, whatever its words are."""
+    rng = np.random.default_rng(seed)
+    centres = rng.standard_normal((kinds.max() + 1, length))
+    return 3 + centres[kinds] + noise * rng.standard_normal((len(kinds), length))

@@ -1,6 +1,7 @@
 """`pulib classify`: learn from a few examples, and score a corpus."""
 
 from dataclasses import replace
+from functools import partial
 
 from pulib.documents.diagnostics import diagnose
 from pulib.documents.drift import check_drift
@@ -11,7 +12,7 @@ from pulib.documents.scoring import OUTPUT_COLUMNS, score_statistics, write_scor
 from pulib.documents.summary import summarize_scores
 from pulib.documents.thresholds import choose_thresholds
 from pulib.documents.training import train
-from pulib.inputs.corpus import choose_tokenizer, open_corpus
+from pulib.inputs.corpus import choose_embedding, choose_tokenizer, open_corpus
 from pulib.inputs.given import Inputs
 from pulib.inputs.token_store import TokenStore
 from pulib.model.words import cut_words, keeping_whole
@@ -32,7 +33,9 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
     with stage("read"):
         corpus, target = _open_corpora(inputs, settings)
         answers = read_reviewed(inputs.tables.get("reviewed"), settings.reviewed_encoding)
-        known = read_examples(inputs, settings, read_searches, corpus.kept, settings.word)
+        known = read_examples(
+            inputs, settings, read_searches, corpus.kept, settings.word, corpus.embedding_column
+        )
 
     passes_twice = bool(settings.top or answers.audited)
     with (
@@ -53,7 +56,7 @@ def classify(run: Run, settings: ClassifySettings) -> ScoresResult:
                 model, score_statistics(corpus, model) if target else statistics
             )
 
-    result = describe_scores(model, statistics, corpus.kept, warn, trained_on=not target)
+    result = describe_scores(model, statistics, scored, warn, trained_on=not target)
     for name, measured in audit.measure(model, statistics, warn).items() if audit else ():
         result.topics[name].audit = measured
     diagnose(replace(training, model=model), examples, corpus.kept, result.topics, warn)
@@ -70,7 +73,10 @@ def _open_corpora(inputs: Inputs, settings: ClassifySettings) -> tuple[Dataset, 
     if not any(map(TokenStore.at, inputs.tables.values())):  # A store's words are cut already.
         spec = keeping_whole(cut_words(settings.word, spec), spec)
     kept, leads = settings.keep, settings.snippets
-    corpus = open_corpus(inputs, "unlabeled", settings, spec, kept, leads)
+    embedding = partial(choose_embedding, inputs, given=settings.embedding_column)
+    column = embedding("unlabeled") if settings.method == "auto" else None
+    corpus = open_corpus(inputs, "unlabeled", settings, spec, kept, leads, embedding=column)
     if not settings.target:
         return corpus, None
-    return corpus, open_corpus(inputs, "target", settings, spec, kept, leads, corpus.types)
+    column = column and (embedding("target") or column)
+    return corpus, open_corpus(inputs, "target", settings, spec, kept, leads, corpus.types, column)

@@ -34,6 +34,8 @@ def diagnose(
     for number, (name, record) in enumerate(topics.items()):
         fit = training.fit.topics[number]
         record.negatives = fit.negatives
+        if training.model.embedding_column:
+            record.embedding_weight = fit.embedding_weight
         record.rounds = [PeblRound(**asdict(each)) for each in fit.rounds]
         record.odd_examples = (
             [] if record.is_uncounted else _odd_examples(predictor, examples, number)

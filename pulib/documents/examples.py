@@ -22,6 +22,7 @@ from pulib.spark.cells import checked_table
 from pulib.spark.passes import Partitions
 from pulib.spark.spreading import collect
 from pulib.storage.location import Location
+from pulib.text.embeddings import EMBEDDING, no_embeddings, read_embeddings
 from pulib.text.kept import kept_name
 
 _MAX_FLAG_SPELLINGS = 100
@@ -37,8 +38,10 @@ def read_examples(
     read_sheets: SheetReader,
     kept: Sequence[str] = (),
     words: Sequence[str] = (),
+    embedding: str | None = None,
 ) -> list[LabelledRow]:
-    """The examples, the words, and any known negatives."""
+    """The examples, the words, and any known negatives. Their tables may have the `embedding`."""
+    own = replace(_own_layout(settings), embedding=embedding)
     known, given = [], settings.positive_ids or settings.positives or settings.positive_column
     if settings.positive_ids:
         ids = read_lines(inputs.files["positive_ids"])
@@ -48,9 +51,13 @@ def read_examples(
             inputs.tables["positives"], _sheet_options(settings), Label.EXAMPLE
         )
         known += searched
-        known += _read_positives(tables, settings, kept, inputs.scratch) if tables.sources else []
+        known += (
+            _read_positives(tables, own, settings, kept, inputs.scratch) if tables.sources else []
+        )
     elif settings.positive_column:
-        known += _read_positives(inputs.tables["unlabeled"], settings, kept, inputs.scratch)
+        known += _read_positives(
+            inputs.tables["unlabeled"], layout_of(settings), settings, kept, inputs.scratch
+        )
     # A search may well have found none, and then the words go on alone.
     if not (any(row.label == Label.EXAMPLE for row in known) or (words and (known or not given))):
         raise InputError("There are no examples: the input that should hold them has no such rows.")
@@ -58,14 +65,14 @@ def read_examples(
         options = _sheet_options(settings)
         answered, tables = read_sheets(inputs.tables["negatives"], options, Label.NEGATIVE)
         known += answered
-        known += _read_negatives(tables, settings, inputs.scratch) if tables.sources else []
+        known += _read_negatives(tables, own, settings, inputs.scratch) if tables.sources else []
     return known + word_rows(words, known)
 
 
 def _read_negatives(
-    source: Input, settings: ExampleSettings, scratch: Location
+    source: Input, layout: Layout, settings: ExampleSettings, scratch: Location
 ) -> list[LabelledRow]:
-    layout = replace(_own_layout(settings), optional=[settings.topic_column or "topic"])
+    layout = replace(layout, optional=[settings.topic_column or "topic"])
     rows, titles = _read_table(source, layout, scratch)
     return _labelled_rows(rows, Label.NEGATIVE, bool(settings.topic_column), titles, source.name)
 
@@ -90,9 +97,8 @@ def _sheet_options(settings: ExampleSettings) -> FileOptions:
 
 
 def _read_positives(
-    source: Input, settings: ExampleSettings, kept: Sequence[str], scratch: Location
+    source: Input, layout: Layout, settings: ExampleSettings, kept: Sequence[str], scratch: Location
 ) -> list[LabelledRow]:
-    layout = _own_layout(settings) if settings.positives else layout_of(settings)
     needed = list(filter(None, [settings.positive_column, settings.topic_column]))
     rows, titles = _read_table(source, replace(layout, kept=needed, optional=kept), scratch)
     if settings.positive_column:
@@ -137,6 +143,8 @@ def _labelled_rows(
     if table is None:
         return []
     ids, texts, *rest = checked_table(table).columns
+    has_embeddings = EMBEDDING in table.column_names
+    embeddings = read_embeddings(rest.pop(), ids) if has_embeddings else no_embeddings(len(table))
     topics = rest.pop(0).to_pylist() if has_topics else [None] * len(table)
     cells = [rest.pop().fill_null("").to_pylist() for _ in titles][::-1]
     titled = [
@@ -145,9 +153,15 @@ def _labelled_rows(
     ]
     groups = [(group_of(column) or pa.repeat("", len(table))).to_pylist() for column in rest]
     return [
-        LabelledRow(id_ or "", text, topic or None, label, tuple(kept), titles=others)
-        for id_, text, cell, others, *kept in zip(
-            id_text(ids).to_pylist(), texts.to_pylist(), topics, titled, *groups, strict=True
+        LabelledRow(id_ or "", text, topic or None, label, tuple(kept), None, others, own.tobytes())
+        for id_, text, cell, others, own, *kept in zip(
+            id_text(ids).to_pylist(),
+            texts.to_pylist(),
+            topics,
+            titled,
+            embeddings,
+            *groups,
+            strict=True,
         )
         for topic in names_in(cell) or [""]
     ]

@@ -22,6 +22,7 @@ from pulib.record.scores import (
     TopicResult,
 )
 from pulib.runs.counts import census_counts
+from pulib.spark.dataset import Dataset
 
 _TOP_TERMS = 30
 _BINS = 40
@@ -30,14 +31,15 @@ _CURVE_POINTS = 60
 
 
 def describe_scores(
-    model: Model, statistics: ScoreStatistics, kept: list[str], warn: Warn, trained_on: bool
+    model: Model, statistics: ScoreStatistics, scored: Dataset, warn: Warn, trained_on: bool
 ) -> ScoresResult:
     """`trained_on` says whether the scored documents are the training corpus itself."""
-    predictor = Predictor(model)
+    predictor, kept, embedding_column = Predictor(model), scored.kept, scored.embedding_column
     return ScoresResult(
+        embedding_column=embedding_column,
         method=model.method,
         tokenizer=model.tokenizer_spec.to_json(),
-        counts=census_counts(statistics.census, warn),
+        counts=census_counts(statistics.census, warn, embedding_column),
         topics={
             topic.name: _topic(predictor, statistics, number, kept, trained_on)
             for number, topic in enumerate(model.topics)

@@ -9,6 +9,8 @@ import pyarrow as pa
 from pulib.documents.titles import check_titles, lacks_text
 from pulib.errors import InputError, Warn
 from pulib.formats.values import id_text
+from pulib.learn.corpus import total
+from pulib.model.embedded import Embedded, with_embeddings
 from pulib.model.examples import Examples, LabelledRow, topics_of
 from pulib.model.groups import group_of
 from pulib.model.identity import Identities
@@ -37,7 +39,23 @@ def label_documents(
         documents = answered_documents(answered, [corpus, *others], leads, grouped)
         found.append(Found(answered, documents))
     tokenizer, sample = corpus.tokenizer_spec.tokenizer(), partial(_sample, corpus)
-    return label_texts(written, tokenizer, sample, warn, found, leads=leads, kept=len(corpus.kept))
+    known = label_texts(written, tokenizer, sample, warn, found, leads=leads, kept=len(corpus.kept))
+    if not corpus.embedding_column:
+        return known
+    return with_embeddings(known, _embedded(known.keys, [corpus, *others]), corpus.embedding_column)
+
+
+def answered_counts(rows: list[LabelledRow], corpora: Sequence[Dataset]) -> TermCounts:
+    """All that scores the rows of a sheet as their documents were scored."""
+    counted = answered_documents(rows, corpora).counted
+    keys = Identities(counted).keys
+    found = _embedded(keys, corpora)
+    return found.given_to(counted, keys, np.arange(len(keys))) if found else counted
+
+
+def _embedded(keys: np.ndarray, corpora: Sequence[Dataset]) -> Embedded | None:
+    found = [corpus.embedded(keys) for corpus in corpora if corpus.embedding_column]
+    return total(filter(None, found)) if any(found) else None
 
 
 def answered_documents(

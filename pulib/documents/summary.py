@@ -31,7 +31,13 @@ def topic_lines(topic: TopicResult) -> list[str]:
             f"{topic.flagged:,} flagged{_quality(topic)}. Ranges are 90% intervals.",
         ]
     terms = "Top terms: " + ", ".join(list(topic.top_terms)[:_TERMS_IN_SUMMARY])
-    return [*lines, *outlook(topic), *_audit_lines(topic), topic.refusal or terms]
+    return [
+        *lines,
+        *outlook(topic),
+        *_audit_lines(topic),
+        *_embedding_lines(topic),
+        topic.refusal or terms,
+    ]
 
 
 def _quality(topic: TopicResult) -> str:
@@ -41,6 +47,14 @@ def _quality(topic: TopicResult) -> str:
     precision = bounded((quality.precision, *quality.precision_interval), percent)
     recall = bounded((quality.recall, *quality.recall_interval), percent)
     return f", with precision {precision} and recall {recall}"
+
+
+def _embedding_lines(topic: TopicResult) -> list[str]:
+    if (weight := topic.embedding_weight) is None:
+        return []
+    if not weight:
+        return ["The embeddings say nothing of this topic, so only the words count."]
+    return [f"The embeddings count beside the words, at {weight:.0%} of their full weight."]
 
 
 def _audit_lines(topic: TopicResult) -> list[str]:

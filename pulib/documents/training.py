@@ -36,14 +36,14 @@ def prepare(
     """One pass, to choose the vocabulary."""
     refuse_too_few(examples, method)
     given, answered = _set_answers_apart(examples, method)
-    labelled = given.documents.counted
+    labelled, answers = given.documents.counted, answered.documents.counted
     vocabulary, terms = TermTable.of(corpus, labelled, given.keys).vocabulary(max_terms)
     refuse_empty(terms, given)
     vocabulary, terms = usable_vocabulary(vocabulary, terms, given, method, warn)
     return TrainingData(
         vocabulary,
         SparkCorpus.of(corpus, labelled, given.labels, vocabulary, terms, given.keys),
-        Block.labelled(answered.documents.counted.encode(vocabulary), answered.labels),
+        Block.labelled(answers.encode(vocabulary), answered.labels, answers.embeddings),
     )
 
 
@@ -63,7 +63,13 @@ def train(
     if all(topic.refusal for topic in fit.topics):
         raise QualityGateError(f"Nothing is published. {fit.topics[0].refusal}")
     model = build_model(
-        settings.method, fit, examples, corpus.tokenizer_spec, vocabulary, corpus.types
+        settings.method,
+        fit,
+        examples,
+        corpus.tokenizer_spec,
+        vocabulary,
+        corpus.types,
+        corpus.embedding_column,
     )
     return Training(model, fit, data.terms)
 

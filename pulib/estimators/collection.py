@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from pulib.estimators.frame import Frame
 from pulib.estimators.search import Search
 from pulib.estimators.vectorizer import text_list
 from pulib.learn.block import Label
+from pulib.model.embedded import Embedded, with_embeddings
 from pulib.model.examples import ONLY_TOPIC, LabelledRow
 from pulib.model.identity import Identities
 from pulib.model.in_memory import MemoryTrainer
@@ -37,7 +39,8 @@ class Collection:
     """A pandas or Arrow table of documents. No JVM is started.
 
     `text_column` is a name, or several to join. The ids are `id_column`, or else the column `id`,
-    or else the index. The other parameters are `TextVectorizer`'s.
+    or else the index. `embedding_column` holds a vector for each document, to use beside its
+    words. The other parameters are `TextVectorizer`'s.
     """
 
     def __init__(
@@ -45,13 +48,17 @@ class Collection:
         frame: Any,
         text_column: str | Sequence[str] = "text",
         id_column: str | None = None,
+        embedding_column: str | None = None,
         **parameters: Any,
     ) -> None:
         settings = _Parameters.parse(parameters)
         self._max_terms = settings.max_terms
         self._spec = TokenizerSpec.of(TokenizerSettings.of(settings))
         self._frame = Frame(frame, text_column, id_column)
-        self._corpus = Identities(count_on_every_core(self._frame.texts(), self._spec))
+        self._embedding_column = embedding_column
+        embeddings = self._frame.embeddings(embedding_column)
+        counted = count_on_every_core(self._frame.texts(), self._spec)
+        self._corpus = Identities(replace(counted, embeddings=embeddings))
 
     def __len__(self) -> int:
         return len(self._corpus.digests)
@@ -82,7 +89,10 @@ class Collection:
         sample = partial(sample_of, corpus.counted)
         known = label_texts(rows + hints, spec.tokenizer(), sample, warnings.warn, found)
         refuse_too_few(known, "auto")
-        return Search(self._frame, MemoryTrainer(corpus, known, spec, self._max_terms, seed), seed)
+        if column := self._embedding_column:
+            known = with_embeddings(known, Embedded.among(known.keys, corpus), column)
+        trainer = MemoryTrainer(corpus, known, spec, column, self._max_terms, seed)
+        return Search(self._frame, trainer, seed)
 
     def _keeping_whole(self, words: list[str]) -> tuple[TokenizerSpec, Identities]:
         """Only the documents that hold a word that MeCab cut are tokenized again."""
@@ -95,7 +105,8 @@ class Collection:
         places = np.arange(len(texts))
         places[rows] = len(texts) + np.arange(len(rows))
         again = tokenizer.count([texts[row] for row in rows])
-        return spec, Identities(TermCounts.stack([self._corpus.counted, again]).take(places))
+        counted = TermCounts.stack([self._corpus.counted, again]).take(places)
+        return spec, Identities(replace(counted, embeddings=self._corpus.counted.embeddings))
 
     def _found(self, corpus: Identities, ids: Iterable[Any], label: Label) -> Found:
         places = self._frame.rows_of(ids, corpus.digests)

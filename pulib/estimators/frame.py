@@ -12,9 +12,11 @@ from pulib.estimators.vectorizer import text_list
 from pulib.formats import match_column, missing_column, too_large
 from pulib.formats.limits import is_too_large
 from pulib.formats.values import BETWEEN_COLUMNS, id_text
+from pulib.text.embeddings import no_embeddings, read_embeddings, stack_embeddings
 
 _NAME = "The frame"
 _CLASHING = "_input"  # The suffix of a column whose name the results need.
+_ROWS_AT_ONCE = 10_000
 
 
 class Frame:
@@ -40,6 +42,20 @@ class Frame:
         for row in np.flatnonzero(list(map(is_too_large, texts))):
             raise too_large(f"The document {self.ids[row]}")
         return texts
+
+    def embeddings(self, column: str | None) -> np.ndarray:
+        if column is None:
+            return no_embeddings(len(self.ids))
+        ids = pa.chunked_array([self._index], pa.string())
+        try:
+            cells = pa.chunked_array(
+                [pa.array(self._table[self._column(column)], from_pandas=True)]
+            )
+        except (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError) as error:
+            raise InputError(f"The column {column!r} must hold lists of numbers: {error}") from None
+        starts = range(0, len(ids) or 1, _ROWS_AT_ONCE)
+        parts = (slice(start, start + _ROWS_AT_ONCE) for start in starts)
+        return stack_embeddings([read_embeddings(cells[part], ids[part]) for part in parts])
 
     def rows_of(self, ids: Iterable[Any], digests: np.ndarray) -> np.ndarray:
         """A row for each id. Rows may share an id only if they share their text's digest."""

@@ -7,6 +7,7 @@ from pulib.formats import FileOptions
 from pulib.inputs.given import Inputs
 from pulib.inputs.layout import Layout
 from pulib.inputs.token_store import TokenStore
+from pulib.model.model import Model
 from pulib.settings.commands import TextSettings
 from pulib.settings.run import ColumnSettings
 from pulib.settings.text import TokenizerSettings
@@ -16,9 +17,11 @@ from pulib.text.cleaning import ALL_STEPS
 from pulib.text.spec import TokenizerSpec
 
 
-def layout_of(settings: ColumnSettings, kept: Sequence[str] = ()) -> Layout:
+def layout_of(
+    settings: ColumnSettings, kept: Sequence[str] = (), embedding: str | None = None
+) -> Layout:
     options = FileOptions(settings.encoding, settings.delimiter, settings.sheet)
-    return Layout(settings.text_column, settings.id_column, options, kept)
+    return Layout(settings.text_column, settings.id_column, options, kept, embedding=embedding)
 
 
 def open_corpus(
@@ -29,12 +32,13 @@ def open_corpus(
     kept: Sequence[str] = (),
     leads: bool = False,
     usual_types: Mapping[str, str] | None = None,
+    embedding: str | None = None,
 ) -> Dataset:
     """The input of the setting `name`, whether it is text or a token store."""
     if store := TokenStore.at(inputs.tables[name]):
-        return store.dataset(tokenizer_spec, settings.id_column, kept, leads)
-    rows = inputs.read(name, layout_of(settings, kept))
-    return Dataset.of_text(rows, kept, tokenizer_spec, leads, usual_types)
+        return store.dataset(tokenizer_spec, settings.id_column, kept, leads, embedding)
+    rows = inputs.read(name, layout_of(settings, kept, embedding))
+    return Dataset.of_text(rows, kept, tokenizer_spec, leads, usual_types, embedding)
 
 
 def choose_tokenizer(
@@ -55,6 +59,21 @@ def choose_tokenizer(
     tokenizer_spec = TokenizerSpec.of(TokenizerSettings.parse(stored | given), cleaning)
     tokenizer_spec.tokenizer().split(["試験"])  # A bad dictionary fails here, not on an executor.
     return tokenizer_spec
+
+
+def choose_embedding(
+    inputs: Inputs, name: str, given: str | None, model: Model | None = None
+) -> str | None:
+    """The embedding column to read. A token store or a model supplies it if it was not given."""
+    if model and not model.embedding_column:
+        if given:
+            raise InputError(
+                "The model was trained without embeddings. Leave --embedding-column out."
+            )
+        return None
+    store = TokenStore.at(inputs.tables[name])
+    recorded = (each.embedding_column for each in (store, model) if each)
+    return next(filter(None, [given, *recorded]), None)
 
 
 def _stored_spec(inputs: Inputs, name: str) -> TokenizerSpec | None:

@@ -13,9 +13,13 @@ from pulib.formats.values import BETWEEN_COLUMNS
 from pulib.inputs.parquet import quoted
 from pulib.inputs.sources import ROW, Request, Rows
 from pulib.storage.location import Location
+from pulib.text.embeddings import EMBEDDING
 from pulib.text.kept import kept_name
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__|Unnamed: \d+")
+_VECTOR = "array<float>"
+_NUMBERS = re.compile(r"void|array<(void|float|double|decimal.*|\w*int)>")
+_SPARK_ML_VECTOR = re.compile("vector$|struct<type:tinyint,size:int,indices:")
 
 
 class MoreThanIds(InputError):
@@ -39,18 +43,21 @@ class Layout:
     ids_suffice: bool = False  # May a table that holds ids, and no text, be read?
     beside_ids: Sequence[str] = ()  # The other columns that such a table is meant to have.
     titles: Sequence[str] = ()  # The rest of them. They come last, as text, in its rows only.
+    embedding: str | None = None  # Examples, for which ids suffice, may lack it.
 
     def request(self, scratch: Location) -> Request:
         essential = [*self.text, self.id or self.usual_id]
         required = [*([] if self.ids_suffice else self.text), *filter(None, [self.id]), *self.kept]
-        others = dict.fromkeys([*essential, *self.optional, *self.titles])
+        embedding = [self.embedding] if self.embedding else []
+        required += [] if self.ids_suffice else embedding
+        others = dict.fromkeys([*essential, *self.optional, *self.titles, *embedding])
         optional = [name for name in others if name not in required]
         options = replace(self.options, text_columns=tuple(self.text), id_column=essential[-1])
         return Request(required, optional, essential, options, scratch)
 
 
 def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
-    """The columns `id`, `text` and the kept ones."""
+    """The columns `id`, `text`, the kept ones and any `embedding`."""
     types = dict(rows.frame.dtypes)
 
     def find(wanted: str) -> Column | None:
@@ -62,8 +69,19 @@ def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
             raise formats.missing_column(wanted, rows.columns, name)
         return column
 
+    def typed(wanted: str) -> tuple[Column, str]:
+        return need(wanted), types[formats.match_column(wanted, list(types), name) or ""]
+
+    def vector(wanted: str) -> Column:
+        column, kind = typed(wanted)
+        if _NUMBERS.fullmatch(kind):
+            return column.cast(_VECTOR)
+        if kind != "string" and not _SPARK_ML_VECTOR.match(kind):
+            raise InputError(f"The column {wanted!r} of {name} holds {kind}, not lists of numbers.")
+        return F.unwrap_udt(column) if kind == "vector" else column
+
     def text(wanted: str) -> Column:
-        column, kind = need(wanted), types[formats.match_column(wanted, list(types), name) or ""]
+        column, kind = typed(wanted)
         if kind == "array<string>":
             return F.concat_ws(" ", column)
         if kind not in ("string", "binary", "void"):
@@ -80,10 +98,16 @@ def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
         *(absent if c is None else c for c in map(find, layout.optional)),
         *(absent if c is None else c.cast("string") for c in titles),
     ]
+    embedding = []
+    if layout.embedding and layout.ids_suffice and find(layout.embedding) is None:
+        embedding = [F.lit(None).cast(_VECTOR).alias(EMBEDDING)]
+    elif layout.embedding:
+        embedding = [vector(layout.embedding).alias(EMBEDDING)]
     return rows.frame.select(
         (F.col(ROW) if ids is None else ids).alias("id"),
         texts.alias("text"),
         *(column.alias(kept_name(index)) for index, column in enumerate(kept)),
+        *embedding,
     )
 
 
@@ -96,6 +120,7 @@ def _holds_only_ids(rows: Rows, layout: Layout, name: str) -> bool:
     if not lacking:
         return False
     expected = [layout.id or layout.usual_id, *layout.beside_ids, *layout.titles]
+    expected += filter(None, [layout.embedding])
     matches = {formats.match_column(wanted, rows.columns, name) for wanted in expected}
     others = [each for each in rows.columns if each and each not in matches]
     if others := [each for each in others if not _PANDAS_INDEX.fullmatch(each)]:

@@ -48,6 +48,8 @@ def write_store(dataset: Dataset, folder: Location) -> tuple[StoreFacts, Census]
     write_parts(writer, folder / _BLOCKS)
     columns = dataset.columns.jsonValue()
     facts = StoreFacts(format=FORMAT, tokenizer=dataset.tokenizer_spec.to_json(), columns=columns)
+    if dataset.embedding_column:
+        facts.embedding_column = dataset.embedding_column
     return facts, census.value or Census.nothing()
 
 
@@ -59,6 +61,7 @@ class TokenStore:
     tokenizer_spec: TokenizerSpec
     columns: StructType
     id_columns: set[str]  # Where its ids came from.
+    embedding_column: str | None  # Where any embeddings came from.
 
     @staticmethod
     def at(source: Input) -> "TokenStore | None":
@@ -84,16 +87,27 @@ class TokenStore:
             )
         tokenizer_spec, columns = made[0][0], StructType.fromJson(made[0][1])
         id_columns = {fold(record.run.settings["id_column"] or "id") for record in records}
-        return TokenStore(source, tokenizer_spec, columns, id_columns)
+        embedding = next(filter(None, (facts.embedding_column for facts in stores)), None)
+        return TokenStore(source, tokenizer_spec, columns, id_columns, embedding)
 
     def dataset(
-        self, tokenizer_spec: TokenizerSpec, id_column: str | None, kept: Sequence[str], leads: bool
+        self,
+        tokenizer_spec: TokenizerSpec,
+        id_column: str | None,
+        kept: Sequence[str],
+        leads: bool,
+        embedding: str | None,
     ) -> Dataset:
         name, session = f"The token store {self.source.name}", self.source.session
         if id_column and self.id_columns != {fold(id_column)}:
             raise InputError(
                 f"{name} was made with another --id-column. Leave that option out, or tokenize "
                 f"again with --id-column {id_column}."
+            )
+        if embedding and fold(embedding) != fold(self.embedding_column or ""):
+            raise InputError(
+                f"{name} lacks the embeddings of the column {embedding!r}. "
+                f"Tokenize again with --embedding-column {embedding}."
             )
         if differences := self.tokenizer_spec.differences(tokenizer_spec):
             raise InputError(
@@ -120,8 +134,10 @@ class TokenStore:
         paths = [literal(file.uri) for each in stores for file in each.listed(_BLOCKS)]
         frame = session.spark.read.schema(DOCUMENTS_SCHEMA).parquet(*paths)
         count = max(session.cores, math.ceil((self.source.describe().bytes or 0) / TASK_BYTES))
+        frame = frame if embedding else frame.drop("embeddings")
         partitions = Partitions(session, frame.coalesce(count), count)
-        return Dataset(partitions, partial(_read, positions, leads), columns, tokenizer_spec)
+        read = partial(_read, positions, leads)
+        return Dataset(partitions, read, columns, tokenizer_spec, embedding)
 
 
 def _read(positions: list[int], leads: bool, batches: Batches) -> Blocks:

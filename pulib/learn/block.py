@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from pulib.learn.hashing import content_keys
+from pulib.text.embeddings import no_embeddings, shared_by_copies, stack_embeddings
 
 
 class Label(IntEnum):
@@ -28,28 +29,35 @@ class Block:
     counts: csr_array  # Documents by vocabulary.
     keys: np.ndarray  # `content_keys` of the counts.
     labels: np.ndarray  # Documents by topics.
+    embeddings: np.ndarray  # Documents with the same key have the same one.
 
     @staticmethod
-    def labelled(counts: csr_array, labels: np.ndarray) -> "Block":
-        return Block(counts, content_keys(counts), labels.astype(np.int8))
+    def labelled(
+        counts: csr_array, labels: np.ndarray, embeddings: np.ndarray | None = None
+    ) -> "Block":
+        keys = content_keys(counts)
+        embeddings = no_embeddings(len(keys)) if embeddings is None else embeddings
+        return Block(counts, keys, labels.astype(np.int8), shared_by_copies(embeddings, keys))
 
     @staticmethod
-    def unlabeled(counts: csr_array, topics: int) -> "Block":
-        return Block.labelled(counts, np.zeros((counts.shape[0], topics)))
+    def unlabeled(counts: csr_array, topics: int, embeddings: np.ndarray | None = None) -> "Block":
+        return Block.labelled(counts, np.zeros((counts.shape[0], topics)), embeddings)
 
     @staticmethod
     def stack(blocks: Sequence["Block"]) -> "Block":
+        keys = np.concatenate([block.keys for block in blocks])
         return Block(
             vstack([block.counts for block in blocks], format="csr"),
-            np.concatenate([block.keys for block in blocks]),
+            keys,
             np.concatenate([block.labels for block in blocks]),
+            shared_by_copies(stack_embeddings([block.embeddings for block in blocks]), keys),
         )
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def take(self, rows: np.ndarray) -> "Block":
-        return Block(self.counts[rows], self.keys[rows], self.labels[rows])
+        return Block(self.counts[rows], self.keys[rows], self.labels[rows], self.embeddings[rows])
 
     @property
     def positive(self) -> np.ndarray:

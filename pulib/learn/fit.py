@@ -10,12 +10,12 @@ from pulib.learn.estimate import Estimate
 
 
 class Scorer(Protocol):
-    """Scores documents for all topics. A document's score depends on its own counts alone.
+    """Scores documents for all topics. A document's score depends on itself alone.
 
     A scorer is a dataclass of arrays, numbers and None, which is what a model file can hold.
     """
 
-    def score(self, counts: csr_array) -> np.ndarray:
+    def score(self, counts: csr_array, embeddings: np.ndarray | None = None) -> np.ndarray:
         """Documents by topics."""
 
     def parts(self, counts: csr_array) -> dict[str, np.ndarray]:
@@ -46,6 +46,7 @@ class TopicFit:
     warnings: tuple[str, ...] = ()
     negatives: int | None = None  # How many documents a paper's method took as negatives.
     rounds: tuple[Round, ...] = ()
+    embedding_weight: float = 0  # From 0, where embeddings are of no use, to 1.
 
     def cautions(self) -> list[str]:
         """All that must be said where no answers can follow the fit."""

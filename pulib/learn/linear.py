@@ -41,7 +41,7 @@ class LinearScorer:
         weights = np.stack([svm.weights for svm in svms])
         return LinearScorer(idf, weights, np.stack([svm.intercepts for svm in svms]))
 
-    def score(self, counts: csr_array) -> np.ndarray:
+    def score(self, counts: csr_array, embeddings: np.ndarray | None = None) -> np.ndarray:
         return np.sum(self._decide(counts), axis=0, dtype=float)
 
     def parts(self, counts: csr_array) -> dict[str, np.ndarray]:

@@ -1,6 +1,7 @@
 """Count a corpus's rows, its empty texts and its repeated ids, with no shuffle."""
 
-from dataclasses import dataclass, fields
+from collections import Counter
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow as pa
 
 from pulib.learn.corpus import add
 from pulib.text.documents import Documents
+from pulib.text.embeddings import has_embedding
 from pulib.text.tokenizer import NO_TEXT
 
 IDS_COUNTED = 4_000_000
@@ -51,7 +53,7 @@ class Additive:
     """A dataclass that adds field by field."""
 
     def __add__(self, other: Any) -> Any:
-        names = [field.name for field in fields(other)]
+        names = [each.name for each in fields(other)]
         return type(self)(*(add(getattr(self, name), getattr(other, name)) for name in names))
 
 
@@ -60,11 +62,15 @@ class Census(Additive):
     documents: int
     empty: int
     ids: IdSample
+    # The documents that have text and an embedding, by its length.
+    embedded: Counter[int] = field(default_factory=Counter)
 
     @staticmethod
     def of(documents: Documents, id_limit: int) -> "Census":
         ids = IdSample.of(documents.rows, id_limit)
-        return Census(len(documents), int((documents.counted.digests == NO_TEXT).sum()), ids)
+        empty, embeddings = documents.counted.digests == NO_TEXT, documents.counted.embeddings
+        embedded = +Counter({embeddings.shape[1]: int(has_embedding(embeddings)[~empty].sum())})
+        return Census(len(documents), int(empty.sum()), ids, embedded)
 
     @staticmethod
     def nothing() -> "Census":

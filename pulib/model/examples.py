@@ -26,6 +26,7 @@ class LabelledRow(NamedTuple):
     groups: tuple[str, ...] = ()  # For each kept column.
     digest: int | None = None  # Of the whole text, if `text` is a review sheet's copy of it.
     titles: tuple[tuple[str, str], ...] = ()  # With no text, its table's other columns and cells.
+    embedding: bytes = b""  # A row of a matrix of them, if its table has one.
 
 
 @dataclass(frozen=True)

@@ -77,9 +77,16 @@ class MemoryFit:
 
 class MemoryTrainer:
     def __init__(
-        self, corpus: Identities, examples: Examples, spec: TokenizerSpec, max_terms: int, seed: int
+        self,
+        corpus: Identities,
+        examples: Examples,
+        spec: TokenizerSpec,
+        embedding_column: str | None,
+        max_terms: int,
+        seed: int,
     ) -> None:
         self._corpus, self._examples, self._spec = corpus, examples, spec
+        self._embedding_column = embedding_column
         self._given = Known.of(examples, 0).labels(corpus)
         counted, labelled = corpus.counted, examples.documents.counted
         is_unlabeled = corpus.unlabeled(examples.keys)
@@ -88,11 +95,14 @@ class MemoryTrainer:
         self._vocabulary, self._terms = usable_vocabulary(vocabulary, terms, examples, "auto", warn)
         self._counts = counted.encode(self._vocabulary)
         self._keys = content_keys(self._counts)
-        known = Block.labelled(labelled.encode(self._vocabulary), examples.labels)
+        known = Block.labelled(
+            labelled.encode(self._vocabulary), examples.labels, labelled.embeddings
+        )
         unlabeled = self._block(np.flatnonzero(is_unlabeled), np.zeros(is_unlabeled.sum()))
         self._learner = AutoLearner(MemoryCorpus(known, [unlabeled], self._terms), seed)
-        self._vectors = self._learner.space.vectors(self._counts)
-        self._themes = self._learner.space.features(self._counts).themes
+        space = self._learner.space
+        features = space.features(self._counts, counted.embeddings)
+        self._features = replace(features, terms=space.vectors(self._counts))
         self._occurrences = int(counted.counts.sum())
 
     @property
@@ -111,18 +121,21 @@ class MemoryTrainer:
         """With these rows answered `Label.YES` or `Label.NO`."""
         worded = np.diff(self._corpus.counted.counts.indptr)[answered] > 0
         fit = self._learner.fit(self._block(answered[worded], labels[worded]))
-        model = build_model("auto", fit, self._examples, self._spec, self._vocabulary, {})
+        model = build_model(
+            "auto", fit, self._examples, self._spec, self._vocabulary, {}, self._embedding_column
+        )
         (topic,), digests = model.topics, self._corpus.digests[answered]
         known = topic.known.answered(digests[labels > 0], digests[labels < 0])
         model = replace(model, topics=[replace(topic, known=known)])
         assert isinstance(fit.scorer, AutoScorer)
-        scores = fit.scorer.rescore(self._keys, self._vectors, self._themes)
+        scores = fit.scorer.rescore(self._keys, self._features)
         predictions = Predictor(model).decide(self._corpus, self._counts, scores)
         training = Training(model, fit, self._terms)
         return MemoryFit(training, predictions, self._keys, self._occurrences)
 
     def _block(self, rows: np.ndarray, labels: np.ndarray) -> Block:
-        return Block(self._counts[rows], self._keys[rows], labels.astype(np.int8)[:, None])
+        embeddings = self._corpus.counted.embeddings[rows]
+        return Block.labelled(self._counts[rows], labels[:, None], embeddings)
 
 
 def _vocabulary(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from pulib.learn.hashing import uniform
 from pulib.model.examples import Examples, LabelledRow, topics_of
 from pulib.model.identity import Identities
 from pulib.text.documents import Documents
+from pulib.text.embeddings import no_embeddings, stack_embeddings
 from pulib.text.kept import kept_name
 from pulib.text.notices import without_notices
 from pulib.text.tokenizer import Tokenizer
@@ -74,7 +76,10 @@ def tokenize_rows(
             row.groups[index] if row.label > 0 and row.groups else "" for row in rows
         ]
     table = pa.table(columns, pa.schema([(name, pa.string()) for name in columns]))
-    return Documents.of(table, tokenizer, leads)
+    documents = Documents.of(table, tokenizer, leads)
+    own = [np.frombuffer(row.embedding, np.float16)[None] for row in rows]
+    embeddings = stack_embeddings([no_embeddings(0), *own])
+    return replace(documents, counted=replace(documents.counted, embeddings=embeddings))
 
 
 def _without_notices(

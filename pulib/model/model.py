@@ -45,6 +45,7 @@ class Model:
     topics: list[Topic]
     column_types: dict[str, str]  # Of the training corpus's id and kept columns, in Spark SQL.
     training: Profile | None = None  # How the training corpus scored, to measure drift against.
+    embedding_column: str | None = None  # The training corpus's. The scorer knows its length.
 
     def is_uncounted(self, topic: int) -> bool:
         """Does it only rank, until answers support an estimate?"""
@@ -77,6 +78,7 @@ class Model:
             "column_types": self.column_types,
             "tokenizer": self.tokenizer_spec.to_json(),
             "topics": topics,
+            "embedding_column": self.embedding_column,
         }
         Archive(_KIND, facts, arrays, self.vocabulary).save(folder)
 
@@ -94,6 +96,7 @@ class Model:
             [_topic(archive, number, topic) for number, topic in enumerate(facts["topics"])],
             facts["column_types"],
             archive.rebuild(Profile, "training") if profiled else None,
+            facts.get("embedding_column"),
         )
 
 

@@ -41,7 +41,8 @@ class Predictor:
 
     def __call__(self, counted: TermCounts) -> Predictions:
         counts = counted.encode(self.model.vocabulary)
-        return self.decide(Identities(counted), counts, self.model.scorer.score(counts))
+        scores = self.model.scorer.score(counts, counted.embeddings)
+        return self.decide(Identities(counted), counts, scores)
 
     def decide(self, documents: Identities, counts: csr_array, scores: np.ndarray) -> Predictions:
         """From the documents' counts over the model's vocabulary, and the scorer's scores."""

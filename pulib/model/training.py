@@ -76,8 +76,10 @@ def build_model(
     tokenizer_spec: TokenizerSpec,
     vocabulary: pa.StringArray,
     column_types: dict[str, str],
+    embedding_column: str | None,
 ) -> Model:
-    scores = fit.scorer.score(examples.documents.counted.encode(vocabulary))
+    counted = examples.documents.counted
+    scores = fit.scorer.score(counted.encode(vocabulary), counted.embeddings)
     topics = [
         Topic(
             name,
@@ -89,7 +91,9 @@ def build_model(
         )
         for number, (name, each) in enumerate(zip(examples.topics, fit.topics, strict=True))
     ]
-    return Model(method, tokenizer_spec, vocabulary, fit.scorer, topics, column_types)
+    return Model(
+        method, tokenizer_spec, vocabulary, fit.scorer, topics, column_types, None, embedding_column
+    )
 
 
 def refuse_empty(terms: TermStatistics, examples: Examples) -> None:

@@ -84,6 +84,7 @@ class TopicResult(RecordPart):
     negatives: int | None = None
     rounds: list[PeblRound] | None = None
     odd_examples: list[Quote] | None = None
+    embedding_weight: float | None = None  # From 0, where they were of no use, to 1.
 
     @property
     def total(self) -> Bounded | None:
@@ -135,3 +136,4 @@ class ScoresResult(Result):
     tokenizer: dict[str, Any]
     topics: dict[str, TopicResult]
     drift: Drift | None = None  # Unless the training corpus itself was scored.
+    embedding_column: str | None = None  # Of the scored documents.

@@ -9,6 +9,7 @@ class StoreFacts(RecordPart):
     format: int
     tokenizer: dict[str, Any]
     columns: dict[str, Any]  # Spark's schema of the id and the kept columns.
+    embedding_column: str | None = None
 
 
 class TokenizeResult(Result):

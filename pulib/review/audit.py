@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pulib.documents.labelling import answered_documents
+from pulib.documents.labelling import answered_counts
 from pulib.errors import InputError, Warn
 from pulib.formats.sheet import SheetRow, Stratum
 from pulib.learn.audit import AuditSample, Output, measure, samples_the_flagged, weights_of
@@ -56,7 +56,7 @@ class Audit:
             return None
         if strangers := {row.topic for row in rows}.difference(topics):
             raise InputError(f"The reviewed topic {min(strangers)!r} has no examples in this run.")
-        return Audit(rows, answered_documents(list(map(labelled_row, rows)), corpora).counted)
+        return Audit(rows, answered_counts(list(map(labelled_row, rows)), corpora))
 
     def measure(
         self, model: Model, statistics: ScoreStatistics, warn: Warn

@@ -24,7 +24,7 @@ _NUMBERS = ("tinyint", "smallint", "int", "bigint", "double")
 
 @dataclass(frozen=True)
 class RunCorpus:
-    rows: Partitions  # `id`, `text` and the kept columns, which are null where they are absent.
+    rows: Partitions  # `id`, `text`, the kept columns (null where absent) and any `embedding`.
     name: str
     unchanged: bool | None  # Are these the very files that the run read? None if unknown.
 
@@ -42,10 +42,12 @@ def read_corpus(
     earlier: RunFacts,
     kept: Sequence[str] = (),
     moved: bool = False,
+    embedding: str | None = None,
 ) -> RunCorpus:
     """The command's --input or else the earlier run's own corpus, read as that run read it.
 
-    With `moved`, an --input is that same corpus, wherever it is.
+    With `moved`, an --input is that same corpus, wherever it is. `embedding` is the run's
+    column of them, to read too.
     """
     if given := run.inputs.tables.get("input"):
         parts = [_Text(_with_filter(given, _scored(earlier), moved), earlier.settings, None)]
@@ -57,7 +59,11 @@ def read_corpus(
         values = part.reading | settings.model_dump(exclude_unset=True)
         fields = ColumnSettings.model_fields.keys() & values  # An older run may lack some.
         layout = layout_of(ColumnSettings.parse({field: values[field] for field in fields}))
-        read.append(part.source.read(replace(layout, optional=kept), run.inputs.scratch))
+        read.append(
+            part.source.read(
+                replace(layout, optional=kept, embedding=embedding), run.inputs.scratch
+            )
+        )
     frame = reduce(lambda left, right: left.union(right), (each.frame for each in read))
     count = sum(each.count for each in read)
     name = ", ".join(path.removeprefix("file:") for part in parts for path in part.source.paths)

@@ -23,7 +23,7 @@ from pulib.spark.cells import checked_texts
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
-from pulib.text.kept import kept_name
+from pulib.text.kept import is_kept, kept_name
 from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import Tokenizer
 
@@ -47,8 +47,15 @@ def shuffled(rows: list[SheetRow], seed: int) -> list[SheetRow]:
 
 
 def with_keys(rows: Partitions) -> Partitions:
-    """Rows of `id` and `text`, with a hash of the text as their one kept column."""
-    return replace(rows, frame=rows.frame.select("id", "text", F.xxhash64("text").alias(_KEY)))
+    """With a hash of the text as the one kept column."""
+    bare = rows.frame.drop(*filter(is_kept, rows.frame.columns))
+    return replace(rows, frame=bare.withColumn(_KEY, F.xxhash64("text")))
+
+
+def keyed_dataset(rows: Partitions, model: Model) -> Dataset:
+    """The rows `with_keys`, as the model reads them."""
+    spec, embedding = model.tokenizer_spec, model.embedding_column
+    return Dataset.of_text(with_keys(rows), ["key"], spec, False, embedding_column=embedding)
 
 
 def draw_questions(dataset: Dataset, model: Model, topics: list[Asking]) -> list[Candidates]:

@@ -20,6 +20,7 @@ from pulib.storage.paths import locate
 from pulib.storage.publishing import read_header
 
 _NEED_AN_ESTIMATE = {"min_recall", "min_precision"}
+_NEED_AUTO = {*_NEED_AN_ESTIMATE, "word", "embedding_column"}
 _THRESHOLDS = {*_NEED_AN_ESTIMATE, "top", "alpha"}
 
 
@@ -48,7 +49,7 @@ def overruled(earlier: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, A
     """
     both = {**earlier, **new}
     method = both.get("method", "auto")
-    dropped = unused_by([method]) | ({"word", *_NEED_AN_ESTIMATE} if method != "auto" else set())
+    dropped = unused_by([method]) | (_NEED_AUTO if method != "auto" else set())
     if _THRESHOLDS & new.keys():
         dropped |= _THRESHOLDS
     if both.get("top"):

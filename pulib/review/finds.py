@@ -20,7 +20,7 @@ from pulib.review.sorted_rows import SortedRows, read_table
 from pulib.runs.run import Run
 from pulib.spark.cells import checked_texts
 from pulib.spark.passes import Batches, Partitions
-from pulib.text.documents import regroup
+from pulib.text.documents import Documents, regroup
 from pulib.text.kept import is_kept
 from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import tokenizer_for
@@ -63,7 +63,7 @@ def list_finds(
         raise _changed(corpus, f"it has {now:,} documents, and the run read {counts.documents:,}")
     texts = _under_their_ids(corpus.rows, finds, count)
     if corpus.unchanged and not counts.repeated_ids:
-        rows = _best_first(run, _joined(finds, texts.frame))
+        rows = _best_first(run, _joined(finds, texts.frame.select("id", "text")))
         if rows.count == count:  # In a large corpus, the run may have missed a repeated id.
             return rows
     _, model = load_run(run.inputs.files["run"])
@@ -84,7 +84,7 @@ def read_finds(rows: SortedRows, result: ScoresResult) -> Iterator[Find]:
 def _under_their_ids(rows: Partitions, finds: DataFrame, count: int) -> Partitions:
     """The ids go to the corpus, so that its text is never shuffled whole."""
     ids = finds.select("key").hint("broadcast") if count <= _IDS_BROADCAST else finds.select("key")
-    frame = rows.frame.select(F.col("id").cast("string").alias("id"), "text")
+    frame = rows.frame.withColumn("id", F.col("id").cast("string"))
     return replace(rows, frame=frame.join(ids, F.col("id").eqNullSafe(F.col("key")), "semi"))
 
 
@@ -106,8 +106,8 @@ def _matched_by_score(finds: DataFrame, texts: Partitions, model: Model) -> Data
 def _score(predictor: Predictor, batches: Batches) -> Batches:
     tokenizer = predictor.model.tokenizer_spec.tokenizer()
     for table in regroup(checked_texts(batches)):
-        scores = predictor(tokenizer.count(table["text"].to_pylist())).scores
-        yield from table.append_column("scores", pa.array(list(scores))).to_batches()
+        scores = pa.array(list(predictor(Documents.of(table, tokenizer, False).counted).scores))
+        yield from table.select(["id", "text"]).append_column("scores", scores).to_batches()
 
 
 def _best_first(run: Run, finds: DataFrame) -> SortedRows:

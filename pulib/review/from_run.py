@@ -14,7 +14,7 @@ from pulib.model.drift import EDGES
 from pulib.model.model import Model, Topic
 from pulib.review.asking import Asking
 from pulib.review.corpus import read_corpus
-from pulib.review.draw import Text, draw_audits, draw_questions, fetch, with_keys
+from pulib.review.draw import Text, draw_audits, draw_questions, fetch, keyed_dataset
 from pulib.review.finished_run import load_run
 from pulib.runs.run import Run
 from pulib.settings.review import ReviewSettings
@@ -26,9 +26,11 @@ def teach_and_audit(run: Run, settings: ReviewSettings, answers: Answers) -> lis
     with log.stage("read"):
         record, model = load_run(run.inputs.files["run"])
         model, kept = answers.settle(model), record.run.settings["keep"]
-        rows = read_corpus(run, settings, record.run, kept).rows
+        rows = read_corpus(
+            run, settings, record.run, kept, embedding=record.result.embedding_column
+        ).rows
         topics = chosen_topics(model, settings.topic)
-    text = Dataset.of_text(with_keys(rows), ["key"], model.tokenizer_spec, False)
+    text = keyed_dataset(rows, model)
     with log.stage("draw"):
         with text.tokenized_once(bool(settings.audit)) as corpus:
             audits, documents = _audits(corpus, model, topics, settings)

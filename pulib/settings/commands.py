@@ -27,6 +27,12 @@ class TextSettings(TokenizerSettings):
     """A UTF-8 list of words, one to a line, that MeCab must keep whole."""
 
 
+class EmbeddingSettings(Settings):
+    embedding_column: str | None = None
+    """A column with a list of numbers for each document, from a model of its meaning, to use beside
+    the words. Default: the one that a model or a token store was made with."""
+
+
 class ExampleSettings(ColumnSettings):
     positives: Annotated[Strings, Tabular()] = ()
     """The examples: documents, or a table of nothing but their ids in the corpus."""
@@ -114,6 +120,7 @@ class DriftSettings(Settings):
 
 class ClassifySettings(
     ReviewedSettings,
+    EmbeddingSettings,
     TextSettings,
     VocabularySettings,
     DriftSettings,
@@ -143,6 +150,10 @@ class ClassifySettings(
         self.check_method(self.method)
         if self.word and self.method != "auto":
             raise ValueError(f"--word needs the method auto. {self.method} takes only examples.")
+        if self.embedding_column and self.method != "auto":
+            raise ValueError(
+                f"--embedding-column needs the method auto. {self.method} takes only words."
+            )
         if self.top and "alpha" in self.model_fields_set:
             raise ValueError("--alpha and --top both set the threshold. Give only one.")
         if self.target_where and not self.target:
@@ -156,7 +167,9 @@ class ClassifySettings(
             raise ValueError(f"{_GIVE_EXAMPLES}, or start from a --word.")
 
 
-class ScoreSettings(DriftSettings, ThresholdSettings, KeepSettings, RunSettings, InputSettings):
+class ScoreSettings(
+    EmbeddingSettings, DriftSettings, ThresholdSettings, KeepSettings, RunSettings, InputSettings
+):
     """Score new documents with a trained model."""
 
     model: Annotated[str, Plain()]

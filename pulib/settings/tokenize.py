@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from pulib.settings.commands import TextSettings
+from pulib.settings.commands import EmbeddingSettings, TextSettings
 from pulib.settings.run import InputSettings, KeepSettings, Plain, RunSettings
 
 
-class TokenizeSettings(TextSettings, KeepSettings, RunSettings, InputSettings):
+class TokenizeSettings(EmbeddingSettings, TextSettings, KeepSettings, RunSettings, InputSettings):
     """Store a corpus as tokens, which the other commands take in place of its text."""
 
     model: Annotated[str | None, Plain()] = None

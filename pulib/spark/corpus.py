@@ -50,7 +50,7 @@ class SparkCorpus(Corpus):
         """The corpus over `vocabulary`. Each pass encodes the dataset again."""
         counts = dataset.counts_only()
         read = partial(_encode, counts.read, vocabulary, keys, labels.shape[1])
-        known = Block.labelled(labelled.encode(vocabulary), labels)
+        known = Block.labelled(labelled.encode(vocabulary), labels, labelled.embeddings)
         return SparkCorpus(known, terms, counts.partitions, read)
 
     @contextmanager
@@ -74,6 +74,6 @@ def _encode(
     batches: Batches,
 ) -> Iterator[Block]:
     for documents in read(batches):
-        counts = only_unlabeled(documents.counted, labelled).encode(vocabulary)
-        if counts.shape[0]:
-            yield Block.unlabeled(counts, topics)
+        counted = only_unlabeled(documents.counted, labelled)
+        if len(counted.digests):
+            yield Block.unlabeled(counted.encode(vocabulary), topics, counted.embeddings)

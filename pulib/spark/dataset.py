@@ -17,10 +17,13 @@ from pulib.formats.values import id_text
 from pulib.learn.hashing import uniform
 from pulib.learn.top_k import TopK
 from pulib.model.census import IDS_COUNTED, Census
+from pulib.model.embedded import Embedded
+from pulib.model.identity import Identities
 from pulib.spark.cells import checked_texts
 from pulib.spark.packing import DOCUMENTS_SCHEMA, pack_documents, unpack_documents
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents, regroup
+from pulib.text.embeddings import EMBEDDING
 from pulib.text.kept import kept_name
 from pulib.text.spec import TokenizerSpec
 
@@ -35,6 +38,7 @@ class Dataset:
     read: Callable[[Batches], Blocks]
     columns: StructType  # The id and the kept columns, under their own names.
     tokenizer_spec: TokenizerSpec
+    embedding_column: str | None = None  # The name under which the embeddings were read.
 
     @staticmethod
     def of_text(
@@ -43,19 +47,21 @@ class Dataset:
         tokenizer_spec: TokenizerSpec,
         leads: bool,
         usual_types: Mapping[str, str] | None = None,
+        embedding_column: str | None = None,
     ) -> "Dataset":
-        """From the columns `id`, `text` and the kept ones.
+        """From the columns `id`, `text`, the kept ones and any `embedding`.
 
         A column with no type takes its usual one, so that an empty day fits in with the others.
         """
         frame, names = rows.frame, ["id", *kept]
-        for (column, kind), name in zip(frame.drop("text").dtypes, names, strict=True):
+        for (column, kind), name in zip(frame.drop("text", EMBEDDING).dtypes, names, strict=True):
             if kind == "void":
                 usual = (usual_types or {}).get(name, "string")
                 frame = frame.withColumn(column, F.col(column).cast(usual))
-        columns = frame.drop("text").toDF(*names).schema
+        columns = frame.drop("text", EMBEDDING).toDF(*names).schema
         hashed = replace(rows, frame=frame.withColumn("id_hash", F.xxhash64("id")))
-        return Dataset(hashed, partial(_tokenize, tokenizer_spec, leads), columns, tokenizer_spec)
+        read = partial(_tokenize, tokenizer_spec, leads)
+        return Dataset(hashed, read, columns, tokenizer_spec, embedding_column)
 
     @property
     def kept(self) -> list[str]:
@@ -125,6 +131,10 @@ class Dataset:
 
         drawn = self.sum(first)
         return drawn.items if drawn and len(drawn.items) else None
+
+    def embedded(self, keys: np.ndarray) -> Embedded | None:
+        """One pass: the embeddings of the documents that have these `Identities.keys`."""
+        return self.counts_only().sum(lambda block: Embedded.among(keys, Identities(block.counted)))
 
     def pick(self, ids: Iterable[str]) -> Documents | None:
         """The documents whose id, as text, is among `ids`."""

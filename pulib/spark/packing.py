@@ -8,23 +8,26 @@ from scipy.sparse import csr_array
 
 from pulib.learn.block import Block
 from pulib.text.documents import Documents
+from pulib.text.embeddings import no_embeddings
 from pulib.text.vocabulary import TermCounts
 
-DOCUMENTS_SCHEMA = "rows binary, terms binary, counts binary"
+DOCUMENTS_SCHEMA = "rows binary, terms binary, counts binary, embeddings binary"
 BLOCK_SCHEMA = "counts binary"
 
 
 def pack_documents(documents: Documents) -> pa.RecordBatch:
     counted = documents.counted
     counts = _matrix_table(counted.counts, digest=counted.digests)
-    return _row(rows=documents.rows, terms=pa.table({"term": counted.terms}), counts=counts)
+    terms, embeddings = pa.table({"term": counted.terms}), _embedding_table(counted.embeddings)
+    return _row(rows=documents.rows, terms=terms, counts=counts, embeddings=embeddings)
 
 
 def unpack_documents(batches: Iterable[pa.RecordBatch]) -> Iterator[Documents]:
-    """Where the `rows` column was not selected, the documents have none."""
+    """Where the `rows` or the `embeddings` were not selected, the documents have none."""
     for row in _rows(batches):
         terms, counts = row["terms"]["term"].combine_chunks(), row["counts"]
-        counted = TermCounts(terms, _matrix(counts, len(terms)), counts["digest"].to_numpy())
+        matrix, digests = _matrix(counts, len(terms)), counts["digest"].to_numpy()
+        counted = TermCounts(terms, matrix, digests, _embeddings(row))
         yield Documents(row.get("rows", counts.select([])), counted)
 
 
@@ -35,7 +38,12 @@ def pack_block(block: Block) -> pa.RecordBatch:
 def unpack_blocks(batches: Iterable[pa.RecordBatch], terms: int, topics: int) -> Iterator[Block]:
     for row in _rows(batches):
         keys = row["counts"]["key"].to_numpy()
-        yield Block(_matrix(row["counts"], terms), keys, np.zeros((len(keys), topics), np.int8))
+        yield Block(
+            _matrix(row["counts"], terms),
+            keys,
+            np.zeros((len(keys), topics), np.int8),
+            _embeddings(row),
+        )
 
 
 def _matrix_table(counts: csr_array, **columns: np.ndarray) -> pa.Table:
@@ -52,8 +60,20 @@ def _matrix(table: pa.Table, width: int) -> csr_array:
     return csr_array(tuple(p.to_numpy().astype(np.int32) for p in parts), shape=(len(table), width))
 
 
-def _row(**tables: pa.Table) -> pa.RecordBatch:
-    return pa.record_batch({name: [_stream(table)] for name, table in tables.items()})
+def _embedding_table(embeddings: np.ndarray) -> pa.Table | None:
+    return pa.table({"numbers": embeddings.ravel()}) if embeddings.size else None
+
+
+def _embeddings(row: dict[str, pa.Table]) -> np.ndarray:
+    documents = len(row["counts"])
+    if "embeddings" not in row:
+        return no_embeddings(documents)
+    return row["embeddings"]["numbers"].to_numpy().reshape(documents, -1)
+
+
+def _row(**tables: pa.Table | None) -> pa.RecordBatch:
+    cells = [None if table is None else _stream(table) for table in tables.values()]
+    return pa.record_batch([pa.array([cell], pa.binary()) for cell in cells], names=list(tables))
 
 
 def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, pa.Table]]:
@@ -62,6 +82,7 @@ def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, pa.Table]]:
             yield {
                 name: pa.ipc.open_stream(batch[name][row].as_buffer()).read_all()
                 for name in batch.column_names
+                if batch[name][row].is_valid
             }
 
 

@@ -1,11 +1,12 @@
 """Tokenized documents, with the columns that travel beside them to the output."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
+from pulib.text.embeddings import EMBEDDING, read_embeddings
 from pulib.text.kept import is_kept
 from pulib.text.tokenizer import Tokenizer
 from pulib.text.vocabulary import TermCounts
@@ -24,6 +25,9 @@ class Documents:
     def of(table: pa.Table, tokenizer: Tokenizer, leads: bool) -> "Documents":
         length = LEAD_CHARACTERS if leads else 0
         counted, starts = tokenizer.count_with_leads(table["text"].to_pylist(), length)
+        if EMBEDDING in table.column_names:
+            counted = replace(counted, embeddings=read_embeddings(table[EMBEDDING], table["id"]))
+            table = table.drop_columns(EMBEDDING)
         rows = table.drop_columns("text").append_column("lead", pa.array(starts, pa.string()))
         return Documents(rows, counted)
 
@@ -52,9 +56,12 @@ class Documents:
 
 def regroup(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
     """Batches of any size as tables of about the size that the tokenizer takes at once."""
-    return gather(
-        batches, lambda batch: batch["text"].nbytes + _ROW_BYTES * len(batch), _BLOCK_BYTES
-    )
+
+    def size_of(batch: pa.RecordBatch) -> int:
+        bulky = [batch[name] for name in ("text", EMBEDDING) if name in batch.column_names]
+        return sum(column.nbytes for column in bulky) + _ROW_BYTES * len(batch)
+
+    return gather(batches, size_of, _BLOCK_BYTES)
 
 
 def gather(

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from pulib.settings.text import TokenizerSettings
 from pulib.text.cleaning import ALL_STEPS, Cleaning, Step
+from pulib.text.embeddings import no_embeddings
 from pulib.text.ignoring import Runs
 from pulib.text.japanese import SEGMENTED
 from pulib.text.markup import strip_markup
@@ -44,7 +45,7 @@ class Tokens:
         # Transposing sorts by counting, which is twice as fast as sorting each row.
         by_term = csr_array((ones, self.codes, self.offsets), shape=shape).tocsc()
         by_term.sum_duplicates()
-        return TermCounts(self.terms, by_term.tocsr(), self.digests)
+        return TermCounts(self.terms, by_term.tocsr(), self.digests, no_embeddings(shape[0]))
 
     def to_lists(self) -> list[list[str]]:
         return pa.ListArray.from_arrays(self.offsets, self.terms.take(self.codes)).to_pylist()

@@ -1,12 +1,14 @@
 """Term counts, and their translation from one list of terms to another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, vstack
+
+from pulib.text.embeddings import stack_embeddings
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class TermCounts:
     terms: pa.StringArray
     counts: csr_array
     digests: np.ndarray  # Documents with the same text have the same digest.
+    embeddings: np.ndarray
 
     @staticmethod
     def stack(parts: Sequence["TermCounts"]) -> "TermCounts":
@@ -30,14 +33,15 @@ class TermCounts:
             for part, columns in zip(parts, places, strict=True)
         ]
         counts = vstack(moved, format="csr")
-        return TermCounts(terms, counts, np.concatenate([part.digests for part in parts]))
+        digests = np.concatenate([part.digests for part in parts])
+        return TermCounts(terms, counts, digests, stack_embeddings([p.embeddings for p in parts]))
 
     def take(self, rows: np.ndarray) -> "TermCounts":
-        return TermCounts(self.terms, self.counts[rows], self.digests[rows])
+        return TermCounts(self.terms, self.counts[rows], self.digests[rows], self.embeddings[rows])
 
     def without_unused_terms(self) -> "TermCounts":
         used = np.flatnonzero(np.bincount(self.counts.indices))
-        return TermCounts(self.terms.take(used), self.counts[:, used], self.digests)
+        return replace(self, terms=self.terms.take(used), counts=self.counts[:, used])
 
     def unlabeled(self, labelled: np.ndarray) -> "TermCounts":
         """The documents that train as unlabeled: those with terms, and no `labelled` digest."""

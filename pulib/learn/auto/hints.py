@@ -32,7 +32,7 @@ class Hints:
         if not pulls.any():
             return None
         strength = 1 / (1 + (roles.positives.sum() / _HALVED_BY) ** 2)
-        weights = np.append(words.sum(axis=0), np.zeros(features.themes.shape[1]))
+        weights = np.append(words.sum(axis=0), np.zeros(features.width - words.shape[1]))
         weights *= strength * _BOOST / np.average(matches, weights=pulls)
         weights = weights.astype(np.float32)[:, None]
         return Hints(strength * _WEIGHT * pulls / pulls.sum(), weights, features @ weights)

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from pulib.learn.auto.copies import copy_groups
@@ -36,7 +35,9 @@ class AutoLearner:
     def __init__(self, corpus: Corpus, seed: int) -> None:
         self._corpus, self._seed = corpus, seed
         self._sample = Pool.sample(corpus, seed)
-        self.space = Space.of(*_without_repeats(self._sample, corpus.terms), seed)
+        stories, terms = _without_repeats(self._sample, corpus.terms)
+        space = Space.of(stories.counts, terms, seed)
+        self.space = space.with_embeddings(stories.counts, stories.embeddings)
         self._last: _Prepared | None = None
 
     def fit(self, answers: Block | None = None) -> Fit:
@@ -63,7 +64,7 @@ class AutoLearner:
         positives, unlabeled = block.positive.sum(axis=0), block.labels == Label.UNLABELED
         opposition = FIRST_OPPOSITION * positives / np.maximum(unlabeled.sum(axis=0), 1)
         pros, cons = block.positive, block.negative + unlabeled * opposition
-        words = Features(weigh(block.counts, idf), np.zeros((len(block), 0), np.float32))
+        words = Features.of_terms(weigh(block.counts, idf))
         weight = label_weight(positives)
         ridges = fit_ridges(words, weight * pros, weight * cons, _ROUGH_STEPS)
         return LinearScorer.of(idf, Hyperplanes(ridges.weights, ridges.intercepts))
@@ -75,9 +76,10 @@ class AutoLearner:
 
         def learn(topic: int) -> TopicModel:
             roles = Roles.of(pool, prepared.groups, topic)
-            learner = TopicLearner(pool.block, prepared.features, roles, terms, self._seed)
-            return learner.learn(prepared.space)
+            learner = TopicLearner(pool.block, space, features, roles, terms, self._seed)
+            return learner.learn()
 
+        space, features = prepared.space, prepared.features
         terms, threads = self._corpus.terms, min(os.cpu_count() or 1, _MOST_THREADS)
         with threadpool_limits(1), ThreadPoolExecutor(threads) as executor:
             return list(executor.map(learn, topics))
@@ -95,12 +97,12 @@ class _Prepared:
     @staticmethod
     def of(block: Block, space: Space) -> "_Prepared":
         space = space.widened(block.counts)
-        features = space.features(block.counts)
+        features = space.features(block.counts, block.embeddings)
         groups = copy_groups(features.terms, space.idf[space.columns])
         return _Prepared(block.keys, space, features, groups)
 
 
-def _without_repeats(sample: Pool, terms: TermStatistics) -> tuple[csr_array, TermStatistics]:
+def _without_repeats(sample: Pool, terms: TermStatistics) -> tuple[Block, TermStatistics]:
     """Each story once, or one that ran many times would be a theme, and its names common words."""
     block, idf = sample.block, sharpened_idf(terms)
     first = np.unique(copy_groups(weigh(block.counts, idf), idf), return_index=True)[1]
@@ -110,7 +112,7 @@ def _without_repeats(sample: Pool, terms: TermStatistics) -> tuple[csr_array, Te
     frequency *= (frequency >= FEWEST_DOCUMENTS) | (frequency == terms.document_frequency)
     hinted = block.counts[(block.labels == Label.HINT).any(axis=1)].indices
     frequency[hinted] = terms.document_frequency[hinted]
-    return block.counts[first], replace(terms, document_frequency=frequency)
+    return block.take(first), replace(terms, document_frequency=frequency)
 
 
 def _scorer(block: Block, prepared: _Prepared, models: list[TopicModel]) -> AutoScorer:

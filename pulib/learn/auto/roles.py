@@ -1,6 +1,6 @@
 """What each document of the pool is to one topic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,6 +44,11 @@ class Roles:
             asked=np.isin(labels, [Label.YES, Label.NO]),
             groups=groups,
         )
+
+    def among(self, rows: np.ndarray) -> "Roles":
+        """With no weight for any other document."""
+        names = ("examples", "negatives", "yes", "no", "unlabeled")
+        return replace(self, **{name: getattr(self, name) * rows for name in names})
 
     @property
     def positives(self) -> np.ndarray:

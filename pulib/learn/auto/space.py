@@ -1,12 +1,13 @@
-"""The space in which `auto` learns: a document's terms, and its place among the corpus's themes."""
+"""The space in which `auto` learns: a document's terms, its themes, and any embedding."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.weighting import inverse_document_frequency, weigh
+from pulib.text.embeddings import has_embedding
 
 _IDF_POWER = 1.5  # With few examples, common words say more about their style than their topic.
 _LSA_TERMS = 32_768
@@ -14,29 +15,52 @@ _LSA_RANK = 128
 _DOCUMENTS_PER_AXIS = 6
 _LSA_ITERATIONS = 2
 _THEME_LENGTH = 0.6  # Beside term vectors of length 1.
+_GUESS_PENALTY = 0.1
 
 
 @dataclass(frozen=True)
 class Features:
-    """A matrix of documents: sparse term columns, then dense theme columns."""
+    """A matrix of documents: sparse term columns, then dense ones of themes and embeddings."""
 
     terms: csr_array
     themes: np.ndarray
+    embeddings: np.ndarray
+    embedding_length: float = 1  # A factor that is left outside, so that topics share the matrix.
+
+    @staticmethod
+    def of_terms(terms: csr_array) -> "Features":
+        none = np.zeros((terms.shape[0], 0), np.float32)
+        return Features(terms, none, none)
+
+    @property
+    def width(self) -> int:
+        return self.terms.shape[1] + self.themes.shape[1] + self.embeddings.shape[1]
+
+    def with_embeddings_at(self, length: float) -> "Features":
+        """At 0 they have no columns."""
+        embeddings = self.embeddings if length else self.embeddings[:, :0]
+        return replace(self, embeddings=embeddings, embedding_length=length)
 
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
-        split = self.terms.shape[1]
-        return self.terms @ weights[:split] + self.themes @ weights[split:]
+        ends = np.cumsum([self.terms.shape[1], self.themes.shape[1]])
+        of_terms, of_themes, of_embeddings = np.split(weights, ends)
+        scores = self.terms @ of_terms + self.themes @ of_themes
+        if len(of_embeddings):
+            scores += self.embeddings @ (self.embedding_length * of_embeddings)
+        return scores
 
     def with_rows(self, rows: np.ndarray, others: "Features") -> "Features":
-        """With `others` in place of these rows."""
+        """With the terms and themes of `others` in place of those of these rows."""
         places = np.arange(len(self.themes))
         places[rows] = len(places) + np.arange(len(rows))
         terms = vstack([self.terms, others.terms], format="csr")
-        return Features(terms[places], np.vstack([self.themes, others.themes])[places])
+        themes = np.vstack([self.themes, others.themes])
+        return replace(self, terms=terms[places], themes=themes[places])
 
     def weighted_sums(self, amounts: np.ndarray) -> np.ndarray:
         """The transpose times `amounts`."""
-        return np.vstack([self.terms.T @ amounts, self.themes.T @ amounts])
+        of_embeddings = self.embedding_length * (self.embeddings.T @ amounts)
+        return np.vstack([self.terms.T @ amounts, self.themes.T @ amounts, of_embeddings])
 
 
 @dataclass(frozen=True)
@@ -44,6 +68,10 @@ class Space:
     idf: np.ndarray  # Of each term of the vocabulary.
     columns: np.ndarray  # The terms that have a weight, the themes' own first.
     axes: np.ndarray  # The first `columns` by themes: latent semantic analysis (LSA).
+    _: KW_ONLY
+    centre: np.ndarray | None = None  # The mean embedding, if the corpus has any.
+    guesses: np.ndarray | None = None  # From themes and a 1 to a centred embedding.
+    explained: float | None = None  # The share of their variance that the guesses get, past chance.
 
     @staticmethod
     def of(counts: csr_array, terms: TermStatistics, seed: int) -> "Space":
@@ -54,23 +82,52 @@ class Space:
         vectors = weigh(counts, idf)[:, columns[:_LSA_TERMS]]
         return Space(idf, columns, _principal_axes(vectors, seed))
 
+    def with_embeddings(self, counts: csr_array, embeddings: np.ndarray) -> "Space":
+        """For a sample of the corpus. A ridge regression guesses the vector of a row with none."""
+        if not (filled := has_embedding(embeddings)).any():
+            return self
+        centre = embeddings[filled].mean(axis=0, dtype=float).astype(np.float32)
+        themes = _with_ones(self.features(counts[filled]).themes)
+        moments = themes.T @ themes + _GUESS_PENALTY * np.eye(themes.shape[1])
+        centred = _unit(embeddings[filled] - centre)
+        guesses = np.linalg.solve(moments, themes.T @ centred).astype(np.float32)
+        spare = len(themes) - themes.shape[1]  # Degrees of freedom, as in the adjusted R².
+        explained = 1 - ((centred - themes @ guesses) ** 2).sum() / spare if spare > 0 else 0
+        return replace(self, centre=centre, guesses=guesses, explained=float(explained))
+
     def widened(self, counts: csr_array) -> "Space":
         """With a column for each term of these documents too. The themes stay as they are."""
         held = np.flatnonzero(np.bincount(counts.indices))
-        return Space(self.idf, np.append(self.columns, np.setdiff1d(held, self.columns)), self.axes)
+        return replace(self, columns=np.append(self.columns, np.setdiff1d(held, self.columns)))
 
     def vectors(self, counts: csr_array) -> csr_array:
         return weigh(counts, self.idf)
 
-    def features(self, counts: csr_array) -> Features:
+    def features(self, counts: csr_array, embeddings: np.ndarray | None = None) -> Features:
         terms = self.vectors(counts)[:, self.columns]
-        themes = terms[:, : len(self.axes)] @ self.axes
-        lengths = np.linalg.norm(themes, axis=1, keepdims=True)
-        return Features(terms, themes * (_THEME_LENGTH / np.maximum(lengths, 1e-6)))
+        themes = _unit(terms[:, : len(self.axes)] @ self.axes, _THEME_LENGTH)
+        return Features(terms, themes, self._centred(embeddings, themes))
+
+    def _centred(self, embeddings: np.ndarray | None, themes: np.ndarray) -> np.ndarray:
+        if self.centre is None or self.guesses is None:
+            return themes[:, :0]
+        if embeddings is None or not embeddings.shape[1]:
+            return _with_ones(themes) @ self.guesses
+        centred, missing = _unit(embeddings - self.centre), ~has_embedding(embeddings)
+        centred[missing] = _with_ones(themes[missing]) @ self.guesses
+        return centred
 
 
 def sharpened_idf(terms: TermStatistics) -> np.ndarray:
     return inverse_document_frequency(terms) ** _IDF_POWER * (terms.document_frequency > 0)
+
+
+def _unit(rows: np.ndarray, length: float = 1) -> np.ndarray:
+    return rows * (length / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
+
+
+def _with_ones(columns: np.ndarray) -> np.ndarray:
+    return np.pad(columns, ((0, 0), (0, 1)), constant_values=1)
 
 
 def _principal_axes(vectors: csr_array, seed: int) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pulib.learn.auto import short
 from pulib.learn.auto.bias import fairness, keywords, stripped
+from pulib.learn.auto.embeddings import FULL_LENGTH, embedding_weight
 from pulib.learn.auto.gate import refusal
 from pulib.learn.auto.hints import Hints
 from pulib.learn.auto.posterior import Evidence, plausible_curves
@@ -20,6 +21,7 @@ from pulib.learn.corpus import TermStatistics
 from pulib.learn.estimate import Estimate, ScoreCounts
 from pulib.learn.fit import TopicFit
 from pulib.learn.hashing import uniform
+from pulib.text.embeddings import has_embedding
 
 _LARGE_TOPIC = 0.035  # A share of the corpus.
 _THINNED_ROUNDS = 3
@@ -41,16 +43,20 @@ class TopicModel:
 
 class TopicLearner:
     def __init__(
-        self, block: Block, features: Features, roles: Roles, terms: TermStatistics, seed: int
+        self, block: Block, space: Space, features: Features, roles: Roles, terms: TermStatistics, seed: int
     ) -> None:
-        self._counts, self._features, self._roles, self._seed = block.counts, features, roles, seed
-        self._ranker = Ranker(roles, Hints.of(features, roles), uniform(block.keys, seed + 1))
+        self._counts, self._space, self._roles, self._seed = block.counts, space, roles, seed
+        shuffle, self._width = uniform(block.keys, seed + 1), features.width
+        filled = has_embedding(block.embeddings)
+        self._weight = embedding_weight(features, filled, space.explained, roles, shuffle)
+        self._features = features.with_embeddings_at(FULL_LENGTH * self._weight)
+        self._ranker = Ranker(roles, Hints.of(self._features, roles), shuffle)
         self._keywords = keywords(self._counts[roles.examples > 0], terms)
         self._fair = fairness(self._keywords)
         self._is_short = short.are_short(self._counts, roles)
 
-    def learn(self, space: Space) -> TopicModel:
-        roles, seen = self._roles, self._training_features(space)
+    def learn(self) -> TopicModel:
+        roles, seen = self._roles, self._training_features(self._space)
         if not _supports_an_estimate(roles):
             return self._model(self._ranker.first_round(self._features), _UNKNOWN)
         first = self._first_round(seen)
@@ -67,7 +73,8 @@ class TopicLearner:
 
     def _training_features(self, space: Space) -> Features:
         if self._is_short:
-            return space.features(short.thinned(self._counts, self._roles, self._seed))
+            thin = space.features(short.thinned(self._counts, self._roles, self._seed))
+            return replace(self._features, terms=thin.terms, themes=thin.themes)
         rows, counts = stripped(self._counts, self._roles, self._keywords)
         return (
             self._features.with_rows(rows, space.features(counts)) if len(rows) else self._features
@@ -129,8 +136,11 @@ class TopicLearner:
         return TopicFit(threshold, estimate, warnings=warnings)
 
     def _model(self, ridges: Ridges, fit: TopicFit) -> TopicModel:
-        weights, intercept = ridges.weights.mean(axis=1), ridges.intercepts.mean()
-        return TopicModel(weights, intercept, self._ranker.held_out(ridges), fit)
+        weights = np.pad(ridges.weights.mean(axis=1), (0, self._width - len(ridges.weights)))
+        of_words = self._features.with_embeddings_at(0).width
+        weights[of_words:] *= self._features.embedding_length
+        fit = replace(fit, embedding_weight=self._weight)
+        return TopicModel(weights, ridges.intercepts.mean(), self._ranker.held_out(ridges), fit)
 
 
 def _supports_an_estimate(roles: Roles) -> bool:

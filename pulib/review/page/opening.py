@@ -19,7 +19,7 @@ from pulib.model.known import Known
 from pulib.model.model import Model
 from pulib.record.base import RunFacts
 from pulib.review.corpus import read_corpus
-from pulib.review.draw import with_keys
+from pulib.review.draw import keyed_dataset
 from pulib.review.earlier import given_settings
 from pulib.review.finished_run import load_run
 from pulib.review.from_run import chosen_topics
@@ -52,8 +52,10 @@ def open_sitting(run: Run, settings: ReviewSettings, sheet: LiveSheet) -> Sittin
         model, topics = others.settle(model), chosen_topics(model, settings.topic)
         _refuse_strangers(sheet, model)
         kept = record.run.settings.get("keep", [])
-        rows = read_corpus(run, settings, record.run, [*kept, "title"]).rows
-    text = Dataset.of_text(with_keys(rows), ["key"], model.tokenizer_spec, False)
+        rows = read_corpus(
+            run, settings, record.run, [*kept, "title"], embedding=record.result.embedding_column
+        ).rows
+    text = keyed_dataset(rows, model)
     with text.tokenized_once() as corpus:
         learning, fixed = None, _why_fixed(record.run, model)
         try:
@@ -111,7 +113,9 @@ def _learn(
     with run.log.stage("label"):
         inputs = Inputs(run.session, settings, run.inputs.scratch)
         before = read_reviewed(inputs.tables.get("reviewed"), settings.reviewed_encoding)
-        known = read_examples(inputs, settings, read_searches, words=settings.word)
+        known = read_examples(
+            inputs, settings, read_searches, (), settings.word, corpus.embedding_column
+        )
         known += _latest([*before.rows, *others.rows], sheet).training_rows()
         examples = label_documents(known, corpus, False, _said_before)
         if not _are_the_same(examples, model):

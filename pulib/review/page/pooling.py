@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import functions as F
-from scipy.sparse import csr_array
 
 from pulib.errors import InputError
 from pulib.formats.values import id_text
@@ -22,7 +21,6 @@ from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
 from pulib.text.kept import kept_name, kept_names
 from pulib.text.tokenizer import Tokenizer
-from pulib.text.vocabulary import TermCounts
 
 _MOST_ROWS = 100_000  # A corpus of copies may be far larger than its pool.
 _KEPT_CHARACTERS = 2_000
@@ -45,7 +43,7 @@ def saved_pool(corpus: Dataset, model: Model, seed: int) -> Pool:
         raise InputError("There is nothing to review: no document has text. Check --text-column.")
     terms = TermStatistics(frequency, frequency, frequency.sum(), documents)
     none = np.zeros(0, np.int64)
-    labelled = TermCounts(vocabulary, csr_array((0, len(vocabulary)), dtype=np.int32), none)
+    labelled = model.tokenizer_spec.tokenizer().count([])
     labels = np.zeros((0, len(model.topics)))
     data = SparkCorpus.of(corpus, labelled, labels, vocabulary, terms, none)
     pool = Pool.sample(data, seed)

@@ -60,6 +60,7 @@ class Shelf:
     cards: list[Card]
     digests: np.ndarray
     counts: csr_array
+    embeddings: np.ndarray
     keys: np.ndarray  # `content_keys`.
     given: np.ndarray  # By topics, the `Label` that the model knows.
     copies: np.ndarray  # How many rows of the corpus hold it.
@@ -82,7 +83,16 @@ class Shelf:
         inclusion = np.where(pool.block.keys[places] == keys, pool.inclusion[places], 1)
         rows = np.ones(len(cards)) if copies is None else copies
         weights = rows, rows / inclusion
-        return Shelf(cards, counted.digests, counts, keys, given, *weights, copies is None)
+        return Shelf(
+            cards,
+            counted.digests,
+            counts,
+            counted.embeddings,
+            keys,
+            given,
+            *weights,
+            copies is None,
+        )
 
     @cached_property
     def row_of(self) -> dict[int, int]:

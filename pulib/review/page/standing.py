@@ -42,7 +42,7 @@ class Learning:
         places = np.array([shelf.row_of[row.digest or 0] for row in taught], int)
         labels = np.zeros((len(places), self.pool.block.labels.shape[1]), np.int8)
         labels[:, number] = [row.label for row in taught]
-        answers = Block(shelf.counts[places], shelf.keys[places], labels)
+        answers = Block.labelled(shelf.counts[places], labels, shelf.embeddings[places])
         pool = self._without(shelf.keys[[shelf.row_of[row.digest] for row in rows]], number)
         fit = self.learner.fit_on(pool.with_labels(answers, self.settings.seed), [number])
         (new,) = fit.topics
@@ -93,7 +93,7 @@ class Judge:
         verdict = Verdict(topic, self.model.scorer, number)
         if self.learning:
             verdict = self.learning.refit(shelf, topic, number, rows)
-        scores = verdict.scorer.score(shelf.counts)[:, verdict.column]
+        scores = verdict.scorer.score(shelf.counts, shelf.embeddings)[:, verdict.column]
         labels = self.labels(number, rows)
         # A card that was answered is one text. The rows that it stood for are still unread.
         unread = shelf.stands_for - (labels != Label.UNLABELED) * shelf.copies
