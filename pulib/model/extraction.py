@@ -24,29 +24,29 @@ class Extraction:
 
 
 class Extractor:
-    """Several models differ only in their languages, and each judges the documents in its own."""
+    """Several models differ only in their languages, and each scores the documents in its own."""
 
     def __init__(self, models: Sequence[SentenceModel]) -> None:
         self.tokenizer_spec, self.roles = models[0].tokenizer_spec, list(models[0].roles)
-        self._judges = list(map(_Judge, models))
+        self._predictors = list(map(_RolePredictor, models))
 
     def __call__(self, texts: list[str]) -> Extraction:
         documents, sentences, places = _split(texts, self.tokenizer_spec.tokenizer())
         tokenized = TokenizedSentences.of(sentences, documents, self.tokenizer_spec)
         languages = tokenized.languages()
-        own = np.array([np.isin(languages, judge.model.languages) for judge in self._judges])
+        own = np.array([np.isin(languages, each.model.languages) for each in self._predictors])
         chosen = own.argmax(axis=0)
         used = np.unique(chosen) if len(chosen) else [0]
-        verdicts = [self._judges[each](tokenized, own[each]) for each in used]
+        tables = [self._predictors[each](tokenized, own[each]) for each in used]
         rows = np.searchsorted(used, chosen) * len(documents) + np.arange(len(documents))
         roles = {}
         for role in self.roles:
-            judged = pa.concat_tables(each[role] for each in verdicts).take(rows)
-            roles[role] = pa.table(places | {name: judged[name] for name in judged.column_names})
+            found = pa.concat_tables(each[role] for each in tables).take(rows)
+            roles[role] = pa.table(places | {name: found[name] for name in found.column_names})
         return Extraction(documents, ~own.any(axis=0) & (tokenized.lengths > 0), roles)
 
 
-class _Judge:
+class _RolePredictor:
     def __init__(self, model: SentenceModel) -> None:
         self.model = model
 

@@ -23,7 +23,7 @@ from pulib.review.page.desk import Desk
 from pulib.review.page.live_sheet import LiveSheet
 from pulib.review.page.server import listen, serving
 from pulib.review.page.shelf import Card, Shelf
-from pulib.review.page.standing import Judge, Learning
+from pulib.review.page.standing import Learning, LiveModel
 from pulib.review.page.views import Sitting
 from pulib.settings.commands import ClassifySettings
 from pulib.settings.text import TokenizerSettings
@@ -63,9 +63,9 @@ def sitting_on(sheet, size=None, learns=True, **changes):
     shelf, model, learner = _trained(size)
     settings = ClassifySettings.parse({"positives": "a", "unlabeled": "b", "output": "c"})
     learning = Learning(learner, learner.pool(), settings) if learns else None
-    judge = Judge(replace(shelf, **changes), model, learning, 0, True)
+    live = LiveModel(replace(shelf, **changes), model, learning, 0, True)
     commands = ["pulib classify --from 'a <b>' --reviewed c.xlsx --output d"]
-    return Sitting(Desk(judge, LiveSheet(sheet), [0, 1]), commands, fixed="" if learns else "Why.")
+    return Sitting(Desk(live, LiveSheet(sheet), [0, 1]), commands, fixed="" if learns else "Why.")
 
 
 @contextmanager

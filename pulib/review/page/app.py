@@ -48,16 +48,16 @@ def make_app(sitting: Sitting, key: str, port: int) -> Flask:
             if reply not in get_args(Reply):
                 abort(400)
             digest = Place.digest(request.form["document"])
-            desk.answer(here.thread, digest, reply, here.place.view != "ask")  # type: ignore[arg-type]
+            desk.answer(here.topic, digest, reply, here.place.view != "ask")  # type: ignore[arg-type]
             return here.after_answer().parts()
 
     @app.post(f"/{key}/undo")
     def undo() -> dict:
         with desk.held():
             here = view()
-            if (row := desk.undo(here.thread)) and here.place.view != "answers":
+            if (row := desk.undo(here.topic)) and here.place.view != "answers":
                 place = replace(here.place, view="read", document=row.digest)
-                asked = row.digest in desk.waiting(here.thread) and here.place.view == "ask"
+                asked = row.digest in desk.waiting(here.topic) and here.place.view == "ask"
                 here = here if asked else View(sitting, place)
             return here.parts()
 

@@ -16,13 +16,13 @@ from pulib.learn.estimate import Interval
 from pulib.learn.questions import Order
 from pulib.review.page.live_sheet import LiveSheet
 from pulib.review.page.shelf import Card
-from pulib.review.page.standing import Judge, Standing
+from pulib.review.page.standing import LiveModel, Standing
 
 Reply = Literal["yes", "no", "skip"]
 
 
 @dataclass
-class Thread:
+class TopicState:
     """One topic's part of the sitting."""
 
     number: int  # Among the model's topics.
@@ -39,10 +39,10 @@ class Thread:
 class Desk:
     """Use it inside `with desk.held():`. A document goes by the digest of its text."""
 
-    def __init__(self, judge: Judge, sheet: LiveSheet, topics: list[int]) -> None:
-        self.judge, self.shelf, self.sheet = judge, judge.shelf, sheet
+    def __init__(self, model: LiveModel, sheet: LiveSheet, numbers: list[int]) -> None:
+        self.model, self.shelf, self.sheet = model, model.shelf, sheet
         self._changed, self._closed = threading.Condition(), False
-        self.threads = [self._thread(number) for number in topics]
+        self.topics = [self._state_of(number) for number in numbers]
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -61,95 +61,95 @@ class Desk:
 
     def refresh(self) -> None:
         if self.sheet.refresh():
-            for thread in self.threads:
-                self._touch(thread)
+            for topic in self.topics:
+                self._touch(topic)
 
     def catch_up(self) -> None:
         """Wait until every answer has been learned from."""
         self._changed.wait_for(lambda: self._closed or not self._behind())
 
-    def question(self, thread: Thread, order: Order) -> int | None:
+    def question(self, topic: TopicState, order: Order) -> int | None:
         """The sheet's own blank rows come first: answered by score, an audit would be unfair."""
-        if waiting := self.waiting(thread):
-            shown = thread.shown.get(order)
-            thread.shown[order] = shown if shown and shown in waiting else waiting[0]
-        elif order not in thread.shown or self.row(thread, thread.shown[order]):
-            digests = map(int, self.shelf.digests[thread.standing.queues[order]])
-            if (fresh := next((d for d in digests if not self.row(thread, d)), None)) is None:
+        if waiting := self.waiting(topic):
+            shown = topic.shown.get(order)
+            topic.shown[order] = shown if shown and shown in waiting else waiting[0]
+        elif order not in topic.shown or self.row(topic, topic.shown[order]):
+            digests = map(int, self.shelf.digests[topic.standing.queues[order]])
+            if (fresh := next((d for d in digests if not self.row(topic, d)), None)) is None:
                 return None
-            thread.shown[order] = fresh
-        return thread.shown[order]
+            topic.shown[order] = fresh
+        return topic.shown[order]
 
-    def waiting(self, thread: Thread) -> list[int]:
-        return [row.digest for row in self.sheet.of(thread.name) if not row.is_read]
+    def waiting(self, topic: TopicState) -> list[int]:
+        return [row.digest for row in self.sheet.of(topic.name) if not row.is_read]
 
-    def row(self, thread: Thread, digest: int) -> SheetRow | None:
-        return self.sheet.rows.get((thread.name, digest))
+    def row(self, topic: TopicState, digest: int) -> SheetRow | None:
+        return self.sheet.rows.get((topic.name, digest))
 
-    def card(self, thread: Thread, digest: int) -> Card | None:
+    def card(self, topic: TopicState, digest: int) -> Card | None:
         if digest in self.shelf.row_of:
             return self.shelf.cards[self.shelf.row_of[digest]]
-        row = self.row(thread, digest)  # The corpus may have lost it since.
+        row = self.row(topic, digest)  # The corpus may have lost it since.
         return Card(row.id, row.text) if row else None
 
-    def matches(self, thread: Thread, query: re.Pattern[str]) -> np.ndarray:
+    def matches(self, topic: TopicState, query: re.Pattern[str]) -> np.ndarray:
         """The shelf's rows: first the unread that the model misses, each kind best first."""
-        rows, standing = self.shelf.holding(query), thread.standing
-        is_read = self.labels(thread)[rows] != Label.UNLABELED
+        rows, standing = self.shelf.holding(query), topic.standing
+        is_read = self.labels(topic)[rows] != Label.UNLABELED
         return rows[np.lexsort((-standing.scores[rows], standing.flagged[rows], is_read))]
 
-    def labels(self, thread: Thread) -> np.ndarray:
-        return self.judge.labels(thread.number, self.sheet.of(thread.name))
+    def labels(self, topic: TopicState) -> np.ndarray:
+        return self.model.labels(topic.number, self.sheet.of(topic.name))
 
-    def is_given(self, thread: Thread, digest: int) -> bool:
+    def is_given(self, topic: TopicState, digest: int) -> bool:
         """As an example, a known negative or an earlier sheet's answer: none may be gainsaid."""
         row = self.shelf.row_of.get(digest)
-        known = row is not None and self.shelf.given[row, thread.number] != Label.UNLABELED
-        return bool(known and not self.row(thread, digest))
+        known = row is not None and self.shelf.given[row, topic.number] != Label.UNLABELED
+        return bool(known and not self.row(topic, digest))
 
-    def answer(self, thread: Thread, digest: int, reply: Reply, searched: bool) -> None:
+    def answer(self, topic: TopicState, digest: int, reply: Reply, searched: bool) -> None:
         self.refresh()
-        row, card = self.row(thread, digest), self.card(thread, digest)
-        if not card or self.is_given(thread, digest):
+        row, card = self.row(topic, digest), self.card(topic, digest)
+        if not card or self.is_given(topic, digest):
             raise InputError("That document cannot be answered. Reload the page.")
         purpose = "picked" if searched else "teach"
-        row = row or SheetRow(thread.name, card.text, card.id, purpose, digest, kept=card.kept)
+        row = row or SheetRow(topic.name, card.text, card.id, purpose, digest, kept=card.kept)
         answer = {"yes": True, "no": False}.get(reply)
         self.sheet.put(replace(row, answer=answer, unsure=answer is None))
-        thread.earlier.append(row)
-        self._touch(thread)
+        topic.earlier.append(row)
+        self._touch(topic)
 
-    def undo(self, thread: Thread) -> SheetRow | None:
+    def undo(self, topic: TopicState) -> SheetRow | None:
         """The row as it is now. Past this sitting's answers, it goes on up the sheet."""
         self.refresh()
-        if not (row := self.undone(thread)):
+        if not (row := self.undone(topic)):
             return None
         self.sheet.put(row)
-        del thread.earlier[-1:]
+        del topic.earlier[-1:]
         if not row.is_read:
-            thread.shown = {"teach": row.digest, "best": row.digest}
-        self._touch(thread)
+            topic.shown = {"teach": row.digest, "best": row.digest}
+        self._touch(topic)
         return row
 
-    def undone(self, thread: Thread) -> SheetRow | None:
+    def undone(self, topic: TopicState) -> SheetRow | None:
         """What `undo` would write."""
-        if thread.earlier:
-            return thread.earlier[-1]
-        read = [row for row in self.sheet.of(thread.name) if row.is_read]
+        if topic.earlier:
+            return topic.earlier[-1]
+        read = [row for row in self.sheet.of(topic.name) if row.is_read]
         return replace(read[-1], answer=None, unsure=False) if read else None
 
-    def _thread(self, number: int) -> Thread:
-        rows = self.sheet.of(name := self.judge.model.topics[number].name)
-        thread = Thread(number, name, self.judge.standing(number, rows))
-        _note_count(thread, rows)
-        return thread
+    def _state_of(self, number: int) -> TopicState:
+        rows = self.sheet.of(name := self.model.saved.topics[number].name)
+        topic = TopicState(number, name, self.model.standing(number, rows))
+        _note_count(topic, rows)
+        return topic
 
-    def _touch(self, thread: Thread) -> None:
-        thread.changes += 1
+    def _touch(self, topic: TopicState) -> None:
+        topic.changes += 1
         self._changed.notify_all()
 
-    def _behind(self) -> list[Thread]:
-        return [thread for thread in self.threads if thread.learned < thread.changes]
+    def _behind(self) -> list[TopicState]:
+        return [topic for topic in self.topics if topic.learned < topic.changes]
 
     def _keep_up(self) -> None:
         while True:
@@ -158,21 +158,21 @@ class Desk:
                 if self._closed:
                     return
                 work = [(each, each.changes, self.sheet.of(each.name)) for each in self._behind()]
-            for thread, changes, rows in work:
-                self._refit(thread, changes, rows)
+            for topic, changes, rows in work:
+                self._refit(topic, changes, rows)
 
-    def _refit(self, thread: Thread, changes: int, rows: list[SheetRow]) -> None:
+    def _refit(self, topic: TopicState, changes: int, rows: list[SheetRow]) -> None:
         try:
-            standing, trouble = self.judge.standing(thread.number, rows), ""
+            standing, trouble = self.model.standing(topic.number, rows), ""
         except Exception as error:  # Asking and recording must go on.
-            standing, trouble = thread.standing, f"The last answers were not learned from: {error}"
+            standing, trouble = topic.standing, f"The last answers were not learned from: {error}"
         with self._changed:
-            thread.standing, thread.trouble, thread.learned = standing, trouble, changes
-            _note_count(thread, rows)
+            topic.standing, topic.trouble, topic.learned = standing, trouble, changes
+            _note_count(topic, rows)
             self._changed.notify_all()
 
 
-def _note_count(thread: Thread, rows: list[SheetRow]) -> None:
+def _note_count(topic: TopicState, rows: list[SheetRow]) -> None:
     answers = sum(row.answer is not None for row in rows)
-    thread.counts = {each: count for each, count in thread.counts.items() if each < answers}
-    thread.counts[answers] = thread.standing.figures.total
+    topic.counts = {each: count for each, count in topic.counts.items() if each < answers}
+    topic.counts[answers] = topic.standing.figures.total

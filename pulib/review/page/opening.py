@@ -27,7 +27,7 @@ from pulib.review.page.closing import closing_commands
 from pulib.review.page.desk import Desk
 from pulib.review.page.live_sheet import LiveSheet
 from pulib.review.page.pooling import fetch_shelf, saved_pool
-from pulib.review.page.standing import Judge, Learning
+from pulib.review.page.standing import Learning, LiveModel
 from pulib.review.page.views import Sitting
 from pulib.review.sheets import read_reviewed, read_searches
 from pulib.runs.run import Run
@@ -70,7 +70,7 @@ def open_sitting(run: Run, settings: ReviewSettings, sheet: LiveSheet) -> Sittin
         run.log.warn(f"The page records answers, but does not learn from them. {fixed}")
     with run.log.stage("rank"):
         trained_on = bool(learning) or not {"input", "target"} & record.run.inputs.keys()
-        desk = Desk(Judge(shelf, model, learning, settings.seed, trained_on), sheet, topics)
+        desk = Desk(LiveModel(shelf, model, learning, settings.seed, trained_on), sheet, topics)
     commands = closing_commands(run, settings, record.run)
     return Sitting(desk, commands, settings.order, record.run.settings.get("word", []), fixed)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pulib.learn.block import Label
 from pulib.learn.estimate import Figures, Interval
-from pulib.review.page.desk import Desk, Thread
+from pulib.review.page.desk import Desk, TopicState
 
 _WIDTH, _HEIGHT = 260, 84
 _MOST_POINTS = 130
@@ -53,15 +53,15 @@ class Progress:
     leads_with_range: bool  # Until an answer has trained, one number would claim too much.
 
     @staticmethod
-    def of(desk: Desk, thread: Thread) -> "Progress":
-        standing = thread.standing
+    def of(desk: Desk, topic: TopicState) -> "Progress":
+        standing = topic.standing
         return Progress(
-            desk.judge.confirmed(desk.labels(thread)),
+            desk.model.confirmed(desk.labels(topic)),
             standing.figures,
             round(desk.shelf.stands_for @ standing.flagged),
-            standing.verdict.topic.refusal,
-            thread.learned < thread.changes,
-            Chart.of(thread.counts) if desk.judge.learning else None,
+            standing.ranking.topic.refusal,
+            topic.learned < topic.changes,
+            Chart.of(topic.counts) if desk.model.learning else None,
             not (standing.figures.settled or np.isin(standing.labels, [Label.YES, Label.NO]).any()),
         )
 

@@ -40,9 +40,9 @@ def summarize_sitting(console: Console, sitting: Sitting) -> None:
         console.say("", "Nothing was answered.")
         return
     console.say("")
-    for thread in sitting.desk.threads:
-        answers = [row.answer for row in sheet.of(thread.name)]
-        console.say(f"{thread.name}: {answers.count(True):,} yes and {answers.count(False):,} no.")
+    for topic in sitting.desk.topics:
+        answers = [row.answer for row in sheet.of(topic.name)]
+        console.say(f"{topic.name}: {answers.count(True):,} yes and {answers.count(False):,} no.")
     console.say("", f"Output: {sheet.path}", "The same command resumes it.")
     if sitting.commands:
         console.say("To apply the answers to the whole corpus:", "", *sitting.commands)

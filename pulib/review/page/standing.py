@@ -23,7 +23,7 @@ from pulib.settings.commands import ClassifySettings
 from pulib.text.stop_words import is_content_word
 
 _CHOSEN = 10  # Questions that are chosen with care. A refit comes long before they run out.
-_TELLING = 0.1  # Of the heaviest term's weight.
+_LEAST_MARKED = 0.1  # Of the heaviest term's weight.
 _ANSWERS = (Label.YES, Label.NO, Label.PICKED, Label.PICKED_NO)
 
 
@@ -35,7 +35,7 @@ class Learning:
     pool: Pool
     settings: ClassifySettings
 
-    def refit(self, shelf: Shelf, topic: Topic, number: int, rows: Sequence[SheetRow]) -> "Verdict":
+    def refit(self, shelf: Shelf, topic: Topic, number: int, rows: Sequence[SheetRow]) -> "Ranking":
         """The sheet's `rows` replace whatever the pool was told of their texts before."""
         rows = [row for row in rows if row.digest in shelf.row_of]
         taught = Answers([row for row in rows if row.answer is not None]).training_rows()
@@ -49,7 +49,7 @@ class Learning:
         topic = replace(topic, threshold=new.threshold, refusal=new.refusal, estimate=new.estimate)
         if not topic.refusal:
             topic = replace(topic, threshold=threshold_of(topic, self.settings, lambda _: None))
-        return Verdict(topic, fit.scorer, 0, self.settings.top)
+        return Ranking(topic, fit.scorer, 0, self.settings.top)
 
     def _without(self, keys: np.ndarray, number: int) -> Pool:
         block, labels = self.pool.block, self.pool.block.labels.copy()
@@ -58,7 +58,9 @@ class Learning:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ranking:
+    """What scores and flags one topic."""
+
     topic: Topic
     scorer: Scorer
     column: int  # The topic's, among the scorer's.
@@ -67,45 +69,45 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Standing:
-    verdict: Verdict
+    ranking: Ranking
     scores: np.ndarray  # Of the shelf's rows.
     labels: np.ndarray
     flagged: np.ndarray
     figures: Figures
     queues: dict[Order, np.ndarray]  # The rows to ask about, in order.
     weights: np.ndarray  # Of the terms that tell a reader something.
-    telling: np.ndarray  # The heavier of those. With all, any text would be marked at random.
+    marked_weights: np.ndarray  # The heavier of those. With all, marks would look random.
 
 
-class Judge:
-    """With no `learning`, the saved model's ranking stays, and answers are only counted."""
+class LiveModel:
+    """The run's model, refitted to a sheet. With no `learning`, answers are only counted."""
 
     def __init__(
-        self, shelf: Shelf, model: Model, learning: Learning | None, seed: int, trained_on: bool
+        self, shelf: Shelf, saved: Model, learning: Learning | None, seed: int, trained_on: bool
     ) -> None:
-        self.shelf, self.model, self.learning = shelf, model, learning
+        self.shelf, self.saved, self.learning = shelf, saved, learning
         self._seed, self._trained_on = seed, trained_on
-        self._content_words = is_content_word(model.vocabulary)
+        self._content_words = is_content_word(saved.vocabulary)
 
     def standing(self, number: int, rows: Sequence[SheetRow]) -> Standing:
         """`rows` are the sheet's for this topic."""
-        shelf, topic = self.shelf, self.model.topics[number]
-        verdict = Verdict(topic, self.model.scorer, number)
+        shelf, topic = self.shelf, self.saved.topics[number]
+        ranking = Ranking(topic, self.saved.scorer, number)
         if self.learning:
-            verdict = self.learning.refit(shelf, topic, number, rows)
-        scores = verdict.scorer.score(shelf.counts, shelf.embeddings)[:, verdict.column]
+            ranking = self.learning.refit(shelf, topic, number, rows)
+        scores = ranking.scorer.score(shelf.counts, shelf.embeddings)[:, ranking.column]
         labels = self.labels(number, rows)
         # A card that was answered is one text. The rows that it stood for are still unread.
         unread = shelf.stands_for - (labels != Label.UNLABELED) * shelf.copies
-        above = _above_threshold(verdict, scores, unread)
-        figures = self._figures(verdict.topic, scores, unread, above, self.confirmed(labels))
+        above = _above_threshold(ranking, scores, unread)
+        figures = self._figures(ranking.topic, scores, unread, above, self.confirmed(labels))
         open_ = shelf.distinct[labels[shelf.distinct] == Label.UNLABELED]
         seed = self._seed + len(rows) + topic.known.answers
-        queues = {each: self._queue(verdict, scores, open_, each, seed) for each in get_args(Order)}
+        queues = {each: self._queue(ranking, scores, open_, each, seed) for each in get_args(Order)}
         flagged = above & (labels == Label.UNLABELED)
-        weights = verdict.scorer.term_weights(verdict.column) * self._content_words
-        telling = weights * (weights >= _TELLING * weights.max(initial=0))
-        return Standing(verdict, scores, labels, flagged, figures, queues, weights, telling)
+        weights = ranking.scorer.term_weights(ranking.column) * self._content_words
+        marked_weights = weights * (weights >= _LEAST_MARKED * weights.max(initial=0))
+        return Standing(ranking, scores, labels, flagged, figures, queues, weights, marked_weights)
 
     def labels(self, number: int, rows: Sequence[SheetRow]) -> np.ndarray:
         """The sheet replaces an earlier answer, but no example or known negative."""
@@ -119,10 +121,10 @@ class Judge:
     def confirmed(self, labels: np.ndarray) -> int:
         return int(self.shelf.copies[labels == Label.YES].sum())
 
-    def words(self, verdict: Verdict, weights: np.ndarray, rows: np.ndarray) -> list[list[str]]:
+    def words(self, ranking: Ranking, weights: np.ndarray, rows: np.ndarray) -> list[list[str]]:
         """For each row, the words that raise its score most."""
-        vectors = verdict.scorer.vectors(self.shelf.counts[rows])
-        return heaviest_terms(vectors, weights, self.model.vocabulary).to_pylist()
+        vectors = ranking.scorer.vectors(self.shelf.counts[rows])
+        return heaviest_terms(vectors, weights, self.saved.vocabulary).to_pylist()
 
     def _figures(
         self, topic: Topic, scores: np.ndarray, unread: np.ndarray, above: np.ndarray, yes: int
@@ -134,11 +136,11 @@ class Judge:
         return estimate.figures(counts, round(unread @ above), yes)
 
     def _queue(
-        self, verdict: Verdict, scores: np.ndarray, rows: np.ndarray, order: Order, seed: int
+        self, ranking: Ranking, scores: np.ndarray, rows: np.ndarray, order: Order, seed: int
     ) -> np.ndarray:
-        topic, scores = verdict.topic, scores[rows]
+        topic, scores = ranking.topic, scores[rows]
         chances = topic.estimate.probability_of(scores) if topic.estimate else None
-        if order == "teach" and self.model.method != "auto" and np.isfinite(topic.threshold):
+        if order == "teach" and self.saved.method != "auto" and np.isfinite(topic.threshold):
             scores = -np.abs(scores - topic.threshold)  # An SVM learns most at its boundary.
         ranks = priorities(scores, chances, self.shelf.keys[rows], order, seed)
         rows, ranks = rows[np.argsort(ranks, kind="stable")], np.sort(ranks)
@@ -146,13 +148,13 @@ class Judge:
             return rows
         first = slice(candidates_for(_CHOSEN))
         counts, how = self.shelf.counts[rows[first]], order if topic.estimate else "best"
-        chosen = choose(counts, ranks[first], verdict.scorer, _CHOSEN, how)
+        chosen = choose(counts, ranks[first], ranking.scorer, _CHOSEN, how)
         return np.append(rows[chosen], np.delete(rows, chosen))
 
 
-def _above_threshold(verdict: Verdict, scores: np.ndarray, unread: np.ndarray) -> np.ndarray:
-    if not verdict.top or verdict.topic.refusal:
-        return scores > verdict.topic.threshold
+def _above_threshold(ranking: Ranking, scores: np.ndarray, unread: np.ndarray) -> np.ndarray:
+    if not ranking.top or ranking.topic.refusal:
+        return scores > ranking.topic.threshold
     best_first = np.argsort(-scores)
-    left_out = best_first[unread[best_first].cumsum() > verdict.top]
+    left_out = best_first[unread[best_first].cumsum() > ranking.top]
     return scores > scores[left_out].max(initial=-np.inf)

@@ -64,7 +64,7 @@ class Place:
             place = _PLACE.validate_python({"order": sitting.order, **dict(arguments.items())})
         except ValidationError:
             raise BadRequest from None
-        if not 0 <= place.topic < len(sitting.desk.threads) or place.start < 0:
+        if not 0 <= place.topic < len(sitting.desk.topics) or place.start < 0:
             raise BadRequest
         return place
 
@@ -100,7 +100,7 @@ class Shown(NamedTuple):
 class View:
     def __init__(self, sitting: Sitting, place: Place) -> None:
         self.sitting, self.place, self.desk = sitting, place, sitting.desk
-        self.thread, self.trouble = self.desk.threads[place.topic], ""
+        self.topic, self.trouble = self.desk.topics[place.topic], ""
         try:
             self.desk.refresh()
         except InputError as error:
@@ -131,25 +131,25 @@ class View:
 
     @cached_property
     def progress(self) -> Progress:
-        return Progress.of(self.desk, self.thread)
+        return Progress.of(self.desk, self.topic)
 
     @cached_property
     def document(self) -> Shown | None:
         digest = self.place.document
         if self.place.view == "ask":
-            digest = self.desk.question(self.thread, self.place.order)
+            digest = self.desk.question(self.topic, self.place.order)
         return None if digest is None else self._entry(digest, explained=True)
 
     @cached_property
     def read(self) -> list[SheetRow]:
         """The latest first."""
-        return [row for row in reversed(self.desk.sheet.of(self.thread.name)) if row.is_read]
+        return [row for row in reversed(self.desk.sheet.of(self.topic.name)) if row.is_read]
 
     @cached_property
     def matches(self) -> list[int]:
         if not normalize(self.place.q):
             return []
-        return self.desk.matches(self.thread, query_pattern([self.place.q])).tolist()
+        return self.desk.matches(self.topic, query_pattern([self.place.q])).tolist()
 
     @cached_property
     def tally(self) -> Counter[str]:
@@ -181,21 +181,21 @@ class View:
 
     def _is_unread(self, row: int) -> bool:
         digest = int(self.desk.shelf.digests[row])
-        return not (self.desk.row(self.thread, digest) or self.desk.is_given(self.thread, digest))
+        return not (self.desk.row(self.topic, digest) or self.desk.is_given(self.topic, digest))
 
     def _entry(self, digest: int, explained: bool = False) -> Shown | None:
-        desk, thread, standing = self.desk, self.thread, self.thread.standing
-        if not (card := desk.card(thread, digest)):
+        desk, topic, standing = self.desk, self.topic, self.topic.standing
+        if not (card := desk.card(topic, digest)):
             return None
         row, marks = desk.shelf.row_of.get(digest), [normalize(self.place.q)]
         given, flagged = "", row is not None and bool(standing.flagged[row])
-        if row is not None and desk.is_given(thread, digest):
-            given = _GIVEN[Label(desk.shelf.given[row, thread.number])]
+        if row is not None and desk.is_given(topic, digest):
+            given = _GIVEN[Label(desk.shelf.given[row, topic.number])]
         if row is not None and explained:
             marks += [*map(normalize, self.sitting.words)]
-            marks += desk.judge.words(standing.verdict, standing.telling, np.array([row]))[0]
+            marks += desk.model.words(standing.ranking, standing.marked_weights, np.array([row]))[0]
         marks = [word for word in dict.fromkeys(marks) if word and word in card.searchable]
-        return Shown(digest, card, _reply(desk.row(thread, digest)), given, flagged, marks)
+        return Shown(digest, card, _reply(desk.row(topic, digest)), given, flagged, marks)
 
 
 def _reply(row: SheetRow | None) -> str:
