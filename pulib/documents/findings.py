@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from pulib.errors import Warn
-from pulib.learn.estimate import Estimate, Figures, ScoreCounts, unknown_figures
+from pulib.learn.estimate import Estimate, Figures, ScoreCounts
 from pulib.model.drift import EDGES, score_counts
+from pulib.model.figures import estimate_for, figures_of
 from pulib.model.groups import Groups
 from pulib.model.model import Model
 from pulib.model.predictions import Predictor
@@ -74,14 +75,13 @@ def _topic(
         borderline=quotes(counted.borderline),
         kept={name: _groups(*each) for name, *each in groups if _repeats(each[0])},
     )
-    if topic.estimate and not topic.refusal:
-        unread = score_counts(counted.histogram)
-        estimate = topic.estimate if trained_on else topic.estimate.among(unread)
-        _add_figures(record, estimate.figures(unread, counted.flagged, counted.yes))
-        record.curve = _curve(estimate, unread, counted.yes, record)
-    elif predictor.model.is_uncounted(number):
-        _, low, high = unknown_figures(int(counted.histogram.sum()), counted.yes).total
-        record.estimated_positives, record.estimated_positives_interval = None, (low, high)
+    estimate = estimate_for(topic, counted.histogram, trained_on)
+    figures = figures_of(estimate, counted.histogram, counted.flagged, counted.yes)
+    if estimate:
+        _add_figures(record, figures)
+        record.curve = _curve(estimate, score_counts(counted.histogram), counted.yes, record)
+    elif predictor.model.is_uncounted(topic):
+        record.estimated_positives, record.estimated_positives_interval = None, figures.total[1:]
     return record
 
 

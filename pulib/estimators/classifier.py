@@ -19,11 +19,12 @@ from pulib.errors import InputError
 from pulib.estimators.labels import read_labels
 from pulib.learn.block import Label
 from pulib.learn.corpus import MemoryCorpus
-from pulib.learn.estimate import Interval, unknown_figures
+from pulib.learn.estimate import Interval
 from pulib.learn.fit import Fit
 from pulib.learn.methods import learn
 from pulib.learn.terms import usable_terms
-from pulib.model.drift import histogram, score_counts
+from pulib.model.drift import histogram
+from pulib.model.figures import figures_of
 from pulib.settings.learning import MethodSettings
 
 _DEFAULT = MethodSettings()
@@ -144,7 +145,5 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _count(corpus: MemoryCorpus, fit: Fit) -> Interval:
-    if not (estimate := fit.topics[0].estimate):
-        return unknown_figures(corpus.unlabeled_count, 0).total
-    scores = corpus.scan(lambda block: histogram(fit.scorer.score(block.counts)[:, 0]))
-    return estimate.figures(score_counts(scores), 0, 0).total
+    unread = corpus.scan(lambda block: histogram(fit.scorer.score(block.counts)[:, 0]))
+    return figures_of(fit.topics[0].estimate, unread, 0, 0).total

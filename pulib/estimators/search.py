@@ -15,7 +15,7 @@ from pulib.errors import InputError
 from pulib.estimators.frame import Frame
 from pulib.formats import parse_answer
 from pulib.learn.block import Label
-from pulib.learn.estimate import Figures, Interval
+from pulib.learn.estimate import Interval
 from pulib.learn.questions import Order
 from pulib.model.in_memory import MemoryFit, MemoryTrainer
 from pulib.model.predictions import Predictor
@@ -39,27 +39,27 @@ class Search:
     @property
     def count(self) -> Interval:
         """The topic's documents other than the examples, those answered yes included."""
-        return self._figures.total
+        return self._fitted.figures.total
 
     @property
     def unread(self) -> Interval:
         """The part of the count that nobody has read."""
-        return self._figures.unread
+        return self._fitted.figures.unread
 
     @property
     def precision(self) -> Interval:
         """The share of the positive rows that is on the topic, leaving out the examples."""
-        return self._figures.precision or _UNKNOWN
+        return self._fitted.figures.precision or _UNKNOWN
 
     @property
     def recall(self) -> Interval:
         """The share of the count that is positive."""
-        return self._figures.recall or _UNKNOWN
+        return self._fitted.figures.recall or _UNKNOWN
 
     @property
     def settled(self) -> bool:
         """Are more answers unlikely to change the result?"""
-        return self._figures.settled
+        return self._fitted.figures.settled
 
     def results(self) -> pd.DataFrame:
         """A row for each document, the best score first."""
@@ -69,7 +69,7 @@ class Search:
         """The unanswered documents whose answers would teach most, or with "best" the top ones."""
         if order not in get_args(Order) or not isinstance(size, int | np.integer) or size < 0:
             raise InputError('Give a number of documents, and the order "teach" or "best".')
-        return self._rows(self._fitted.questions(size, order, self._seed + len(self._answers)))
+        return self._rows(self._fitted.questions(size, order, self._seed))
 
     def answer(self, answers: Mapping[Any, Any]) -> None:
         """Say by id whether documents are on the topic, and learn from it. None takes one back."""
@@ -94,10 +94,6 @@ class Search:
         if path.exists():
             path.rmdir()
         model.save(path)
-
-    @property
-    def _figures(self) -> Figures:
-        return self._fitted.figures
 
     def _fit(self, answers: dict[int, bool]) -> MemoryFit:
         labels = np.where(list(answers.values()), Label.YES, Label.NO)

@@ -13,15 +13,17 @@ import pyarrow as pa
 from pulib.learn.auto import AutoLearner, AutoScorer
 from pulib.learn.block import Block
 from pulib.learn.corpus import MemoryCorpus, TermStatistics
-from pulib.learn.estimate import Figures, unknown_figures
+from pulib.learn.estimate import Figures
 from pulib.learn.hashing import content_keys
-from pulib.learn.questions import Order, candidates_for, choose, priorities
-from pulib.model.drift import Profile, histogram, score_counts
+from pulib.learn.questions import Order
+from pulib.model.drift import Profile, histogram
 from pulib.model.examples import Examples
+from pulib.model.figures import figures_of
 from pulib.model.identity import Identities
 from pulib.model.known import Known
 from pulib.model.model import Model
 from pulib.model.predictions import Predictions, Predictor
+from pulib.model.questions import Questioner
 from pulib.model.training import (
     Training,
     build_model,
@@ -43,23 +45,17 @@ class MemoryFit:
 
     @cached_property
     def figures(self) -> Figures:
-        predictions, estimate = self.predictions, self.training.model.topics[0].estimate
-        unread, yes = score_counts(self._histogram), int((predictions.answer > 0).sum())
-        if estimate is None:
-            return unknown_figures(int(unread.counts.sum()), yes)
-        return estimate.figures(unread, int(predictions.flagged.sum()), yes)
+        flagged, yes = int(self.predictions.flagged.sum()), int((self.predictions.answer > 0).sum())
+        return figures_of(self.training.model.topics[0].estimate, self._histogram, flagged, yes)
 
     def questions(self, size: int, order: Order, seed: int) -> np.ndarray:
         """The rows to read next."""
         predictions, model = self.predictions, self.training.model
         rows = np.flatnonzero(predictions.open)
         rows = rows[np.unique(self.keys[rows], return_index=True)[1]]
-        order = order if model.topics[0].estimate else "best"
-        chances = predictions.probability[rows, 0]
-        ranks = priorities(predictions.scores[rows, 0], chances, self.keys[rows], order, seed)
-        first = np.argsort(ranks, kind="stable")[: candidates_for(size)]
-        chosen = choose(predictions.counts[rows[first]], ranks[first], model.scorer, size, order)
-        return rows[first[chosen]]
+        questioner = Questioner(model.method, model.topics[0], order, seed)
+        ranks = questioner.ranks(predictions.scores[rows, 0], self.keys[rows])
+        return questioner.choose(model.scorer, predictions.counts, rows, ranks, size)
 
     def predictions_at(self, rows: np.ndarray) -> Predictions:
         whole = self.predictions

@@ -47,10 +47,9 @@ class Model:
     training: Profile | None = None  # How the training corpus scored, to measure drift against.
     embedding_column: str | None = None  # The training corpus's. The scorer knows its length.
 
-    def is_uncounted(self, topic: int) -> bool:
+    def is_uncounted(self, topic: Topic) -> bool:
         """Does it only rank, until answers support an estimate?"""
-        chosen = self.topics[topic]
-        return self.method == "auto" and not (chosen.estimate or chosen.refusal)
+        return self.method == "auto" and not (topic.estimate or topic.refusal)
 
     def with_thresholds(self, thresholds: np.ndarray) -> "Model":
         """A refused topic stays refused."""

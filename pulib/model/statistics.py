@@ -93,10 +93,11 @@ def _topic(
     kept: list[pa.Array | None],
     topic: int,
 ) -> TopicStatistics:
+    model = predictor.model
     scores, open_ = predictions.scores[:, topic], predictions.open[:, topic]
     flagged, example = predictions.flagged[:, topic], predictions.example[:, topic]
-    distance = np.abs(scores - predictor.model.topics[topic].threshold)
-    shown = open_ if predictor.model.is_uncounted(topic) else flagged
+    distance = np.abs(scores - model.topics[topic].threshold)
+    shown = open_ if model.is_uncounted(model.topics[topic]) else flagged
 
     def groups(chosen: np.ndarray) -> list[Groups]:
         return [Groups.of(None if values is None else values.filter(chosen)) for values in kept]

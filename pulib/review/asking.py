@@ -7,9 +7,9 @@ from scipy.sparse import csr_array, vstack
 
 from pulib.learn.fit import Scorer
 from pulib.learn.hashing import content_keys
-from pulib.learn.questions import Order, candidates_for, choose, priorities
-from pulib.model.model import Topic
+from pulib.learn.questions import candidates_for
 from pulib.model.predictions import Predictions
+from pulib.model.questions import Questioner
 
 
 @dataclass(frozen=True)
@@ -40,32 +40,20 @@ class Candidates:
 @dataclass(frozen=True)
 class Asking:
     number: int
-    topic: Topic
+    questioner: Questioner
     size: int
     spare: int  # How many candidates an audit may take away.
-    order: Order
-    seed: int
 
     def candidates(self, predictions: Predictions, texts: np.ndarray) -> Candidates:
         """From one block."""
-        scores, chances = predictions.scores[:, self.number], None
-        if self.topic.estimate:
-            chances = predictions.probability[:, self.number]
-        elif self.order == "teach" and np.isfinite(self.topic.threshold):
-            scores = -np.abs(scores - self.topic.threshold)  # An SVM learns most at its boundary.
         keys = content_keys(predictions.counts)
-        # Each round needs new random numbers: the last one used up the lowest of the old.
-        ranks = priorities(scores, chances, keys, self.order, self.seed + self.topic.known.answers)
+        ranks = self.questioner.ranks(predictions.scores[:, self.number], keys)
         limit = candidates_for(self.size) + self.spare
         everything = Candidates(predictions.counts, keys, texts, ranks, limit)
         return everything.first(np.flatnonzero(predictions.open[:, self.number]))
 
-    def questions(self, candidates: Candidates, scorer: Scorer, audited: list[int]) -> list[int]:
+    def questions(self, found: Candidates, scorer: Scorer, audited: list[int]) -> list[int]:
         """The hashes of their texts."""
-        rows = np.flatnonzero(~np.isin(candidates.texts, audited))[: candidates_for(self.size)]
-        if not len(rows):
-            return []
-        # With no estimate the candidates are ranked, not drawn, so the first are the ones to ask.
-        order = self.order if self.topic.estimate else "best"
-        chosen = choose(candidates.counts[rows], candidates.ranks[rows], scorer, self.size, order)
-        return candidates.texts[rows[chosen]].tolist()
+        rows = np.flatnonzero(~np.isin(found.texts, audited))
+        chosen = self.questioner.choose(scorer, found.counts, rows, found.ranks[rows], self.size)
+        return found.texts[chosen].tolist()

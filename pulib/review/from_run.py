@@ -12,6 +12,7 @@ from pulib.learn.audit_plan import Pick, Plan
 from pulib.model.answers import Answers
 from pulib.model.drift import EDGES
 from pulib.model.model import Model, Topic
+from pulib.model.questions import Questioner
 from pulib.review.asking import Asking
 from pulib.review.corpus import read_corpus
 from pulib.review.draw import Text, draw_audits, draw_questions, fetch, keyed_dataset
@@ -70,8 +71,10 @@ def _questions(
 ) -> dict[int, list[int]]:
     if not settings.teach:
         return {}
-    wishes = (settings.teach, settings.audit, settings.order, settings.seed)
-    asking = [Asking(number, model.topics[number], *wishes) for number in topics]
+    asking = []
+    for number in topics:
+        questioner = Questioner(model.method, model.topics[number], settings.order, settings.seed)
+        asking.append(Asking(number, questioner, settings.teach, settings.audit))
     questions = {}
     for each, candidates in zip(asking, draw_questions(corpus, model, asking), strict=False):
         audited = [pick.key for pick in audits.get(each.number, [])]

@@ -30,8 +30,7 @@ def _finds(model: LiveModel, standing: Standing) -> Iterator[Find]:
     best_first = np.lexsort((-scores, ~yes))
     found = best_first[(yes | standing.flagged)[best_first]]
     unread = best_first[((standing.labels == Label.UNLABELED) & ~standing.flagged)[best_first]]
-    is_uncounted = model.saved.method == "auto" and not (topic.estimate or topic.refusal)
-    rows = np.append(found, unread[: UNCONFIRMED * is_uncounted])
+    rows = np.append(found, unread[: UNCONFIRMED * model.saved.is_uncounted(topic)])
     chances = np.where(yes, 1, topic.estimate.probability_of(scores)) if topic.estimate else None
     terms = model.words(standing.ranking, standing.weights, rows)
     for row, words in zip(rows, terms, strict=True):

@@ -11,13 +11,15 @@ from pulib.formats.sheet import SheetRow
 from pulib.learn.auto import AutoLearner
 from pulib.learn.auto.pool import Pool
 from pulib.learn.block import Block, Label
-from pulib.learn.estimate import Figures, unknown_figures
+from pulib.learn.estimate import Figures
 from pulib.learn.fit import Scorer
-from pulib.learn.questions import Order, candidates_for, choose, priorities
+from pulib.learn.questions import Order
 from pulib.model.answers import Answers
-from pulib.model.drift import histogram, score_counts
+from pulib.model.drift import histogram
 from pulib.model.explanation import heaviest_terms
+from pulib.model.figures import estimate_for, figures_of
 from pulib.model.model import Model, Topic
+from pulib.model.questions import Questioner
 from pulib.review.page.shelf import Shelf
 from pulib.settings.commands import ClassifySettings
 from pulib.text.stop_words import is_content_word
@@ -100,9 +102,11 @@ class LiveModel:
         # A card that was answered is one text. The rows that it stood for are still unread.
         unread = shelf.stands_for - (labels != Label.UNLABELED) * shelf.copies
         above = _above_threshold(ranking, scores, unread)
-        figures = self._figures(ranking.topic, scores, unread, above, self.confirmed(labels))
+        counts = histogram(scores, unread)
+        estimate = estimate_for(ranking.topic, counts, self._trained_on)
+        figures = figures_of(estimate, counts, round(unread @ above), self.confirmed(labels))
         open_ = shelf.distinct[labels[shelf.distinct] == Label.UNLABELED]
-        seed = self._seed + len(rows) + topic.known.answers
+        seed = self._seed + len(rows)
         queues = {each: self._queue(ranking, scores, open_, each, seed) for each in get_args(Order)}
         flagged = above & (labels == Label.UNLABELED)
         weights = ranking.scorer.term_weights(ranking.column) * self._content_words
@@ -126,30 +130,14 @@ class LiveModel:
         vectors = ranking.scorer.vectors(self.shelf.counts[rows])
         return heaviest_terms(vectors, weights, self.saved.vocabulary).to_pylist()
 
-    def _figures(
-        self, topic: Topic, scores: np.ndarray, unread: np.ndarray, above: np.ndarray, yes: int
-    ) -> Figures:
-        if topic.refusal or not topic.estimate or not unread.any():
-            return unknown_figures(round(unread.sum()), yes)
-        counts = score_counts(histogram(scores, unread))
-        estimate = topic.estimate if self._trained_on else topic.estimate.among(counts)
-        return estimate.figures(counts, round(unread @ above), yes)
-
     def _queue(
         self, ranking: Ranking, scores: np.ndarray, rows: np.ndarray, order: Order, seed: int
     ) -> np.ndarray:
-        topic, scores = ranking.topic, scores[rows]
-        chances = topic.estimate.probability_of(scores) if topic.estimate else None
-        if order == "teach" and self.saved.method != "auto" and np.isfinite(topic.threshold):
-            scores = -np.abs(scores - topic.threshold)  # An SVM learns most at its boundary.
-        ranks = priorities(scores, chances, self.shelf.keys[rows], order, seed)
-        rows, ranks = rows[np.argsort(ranks, kind="stable")], np.sort(ranks)
-        if not len(rows):
-            return rows
-        first = slice(candidates_for(_CHOSEN))
-        counts, how = self.shelf.counts[rows[first]], order if topic.estimate else "best"
-        chosen = choose(counts, ranks[first], ranking.scorer, _CHOSEN, how)
-        return np.append(rows[chosen], np.delete(rows, chosen))
+        questioner = Questioner(self.saved.method, ranking.topic, order, seed)
+        ranks = questioner.ranks(scores[rows], self.shelf.keys[rows])
+        chosen = questioner.choose(ranking.scorer, self.shelf.counts, rows, ranks, _CHOSEN)
+        rows = rows[np.argsort(ranks, kind="stable")]
+        return np.append(chosen, rows[~np.isin(rows, chosen)])
 
 
 def _above_threshold(ranking: Ranking, scores: np.ndarray, unread: np.ndarray) -> np.ndarray:
