@@ -46,9 +46,7 @@ def _finds(run: Run, settings: ExportSettings, header: RunHeader, suffix: str) -
     finds = choose_finds(run, record)
     tally = Counter({(t, a): n for t, a, n in finds.groupBy("topic", "answer").count().collect()})
     refuse_too_many(tally.total(), suffix)
-    corpus = read_corpus(
-        run, settings, record.run, moved=True, embedding=record.result.embedding_column
-    )
+    corpus = read_corpus(run, settings, record, moved=True)
     rows = read_finds(list_finds(run, record, finds, tally.total(), corpus), record.result)
     kept = record.run.settings["keep"]
     return lambda path: write_finds(path, suffix, kept, rows), describe_finds(record, tally)

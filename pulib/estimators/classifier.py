@@ -17,6 +17,7 @@ from sklearn.utils.validation import (
 
 from pulib.errors import InputError
 from pulib.estimators.labels import read_labels
+from pulib.estimators.parameters import naming_parameters
 from pulib.learn.block import Label
 from pulib.learn.corpus import MemoryCorpus
 from pulib.learn.estimate import Interval
@@ -64,7 +65,8 @@ class PUClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        settings = MethodSettings.parse(self._chosen())
+        with naming_parameters(seed="random_state"):
+            settings = MethodSettings.parse(self._chosen())
         if y is None:
             raise InputError("PUClassifier requires y to be passed, but the target y is None.")
         X = validate_data(self, X, accept_sparse="csr")

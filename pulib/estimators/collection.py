@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from pulib.errors import InputError
 from pulib.estimators.frame import Frame
+from pulib.estimators.parameters import naming_parameters
 from pulib.estimators.search import Search
 from pulib.estimators.vectorizer import text_list
 from pulib.learn.block import Label
@@ -43,6 +44,7 @@ class Collection:
     words. The other parameters are `TextVectorizer`'s.
     """
 
+    @naming_parameters()
     def __init__(
         self,
         frame: Any,
@@ -63,6 +65,7 @@ class Collection:
     def __len__(self) -> int:
         return len(self._corpus.digests)
 
+    @naming_parameters()
     def search(
         self,
         examples: Iterable[Any] = (),

@@ -34,7 +34,7 @@ class Search:
         self._fitted = self._fit(self._answers)
         (topic,) = self._fitted.training.fit.topics
         for message in filter(None, (topic.refusal, *topic.warnings)):
-            warnings.warn(message, stacklevel=3)
+            warnings.warn(message, stacklevel=4)
 
     @property
     def count(self) -> Interval:

@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from pulib.errors import InputError
+from pulib.estimators.parameters import naming_parameters
 from pulib.estimators.vectorizer import text_list
 from pulib.learn.sentences.methods import fit_role
 from pulib.model.sentences import SentenceModel, TokenizedSentences, score_role
@@ -58,10 +59,9 @@ class SentenceClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Iterable[str | None], y: Any, groups: Iterable[Any] | None = None) -> Self:
         parameters = self.get_params()
         parameters["seed"] = parameters.pop("random_state")
-        settings, tokenizer_spec = (
-            RoleSettings.parse(parameters),
-            TokenizerSpec.of(TokenizerSettings()),
-        )
+        with naming_parameters(seed="random_state"):
+            settings = RoleSettings.parse(parameters)
+        tokenizer_spec = TokenizerSpec.of(TokenizerSettings())
         tokenized, order = _by_document(X, groups, tokenizer_spec)
         classes, role = _classes(y, len(order))
         vocabulary = tokenized.vocabulary(settings.method)
@@ -103,9 +103,8 @@ def _by_document(
         raise InputError(f"groups must name the document of each of the {len(texts)} sentences.")
     documents = pd.factorize(names)[0]
     order = np.argsort(documents, kind="stable")
-    return TokenizedSentences.of(
-        [texts[row] for row in order], documents[order], tokenizer_spec
-    ), order
+    in_order = [texts[row] for row in order]
+    return TokenizedSentences.of(in_order, documents[order], tokenizer_spec), order
 
 
 def _classes(y: Any, sentences: int) -> tuple[np.ndarray, np.ndarray]:

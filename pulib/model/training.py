@@ -100,7 +100,7 @@ def refuse_empty(terms: TermStatistics, examples: Examples) -> None:
     if terms.documents == len(examples.documents):
         raise InputError(
             "The corpus is empty: it has no row with words in it, other than the examples. "
-            "Check --unlabeled, --text-column and --where."
+            "Check --text-column and any filter."
         )
 
 

@@ -12,7 +12,8 @@ from pulib.errors import InputError
 from pulib.inputs.corpus import layout_of
 from pulib.inputs.input import Input, absolute
 from pulib.inputs.sources import StoreSource
-from pulib.record.base import InputFacts, RunFacts
+from pulib.record.base import InputFacts, Record, RunFacts
+from pulib.record.scores import ScoresResult
 from pulib.runs.run import Run
 from pulib.settings.run import ColumnSettings
 from pulib.spark.passes import Partitions
@@ -39,16 +40,15 @@ class _Text:
 def read_corpus(
     run: Run,
     settings: ColumnSettings,
-    earlier: RunFacts,
+    record: Record[ScoresResult],
     kept: Sequence[str] = (),
     moved: bool = False,
-    embedding: str | None = None,
 ) -> RunCorpus:
     """The command's --input or else the earlier run's own corpus, read as that run read it.
 
-    With `moved`, an --input is that same corpus, wherever it is. `embedding` is the run's
-    column of them, to read too.
+    With `moved`, an --input is that same corpus, wherever it is.
     """
+    earlier, embedding = record.run, record.result.embedding_column
     if given := run.inputs.tables.get("input"):
         parts = [_Text(_with_filter(given, _scored(earlier), moved), earlier.settings, None)]
     else:
@@ -59,11 +59,8 @@ def read_corpus(
         values = part.reading | settings.model_dump(exclude_unset=True)
         fields = ColumnSettings.model_fields.keys() & values  # An older run may lack some.
         layout = layout_of(ColumnSettings.parse({field: values[field] for field in fields}))
-        read.append(
-            part.source.read(
-                replace(layout, optional=kept, embedding=embedding), run.inputs.scratch
-            )
-        )
+        layout = replace(layout, optional=kept, embedding=embedding)
+        read.append(part.source.read(layout, run.inputs.scratch))
     frame = reduce(lambda left, right: left.union(right), (each.frame for each in read))
     count = sum(each.count for each in read)
     name = ", ".join(path.removeprefix("file:") for part in parts for path in part.source.paths)

@@ -27,7 +27,7 @@ from pulib.text.kept import is_kept, kept_name
 from pulib.text.spec import TokenizerSpec
 from pulib.text.tokenizer import Tokenizer
 
-_KEY = kept_name(0)
+TEXT_KEY = kept_name(0)
 
 
 class Text(NamedTuple):
@@ -49,7 +49,7 @@ def shuffled(rows: list[SheetRow], seed: int) -> list[SheetRow]:
 def with_keys(rows: Partitions) -> Partitions:
     """With a hash of the text as the one kept column."""
     bare = rows.frame.drop(*filter(is_kept, rows.frame.columns))
-    return replace(rows, frame=bare.withColumn(_KEY, F.xxhash64("text")))
+    return replace(rows, frame=bare.withColumn(TEXT_KEY, F.xxhash64("text")))
 
 
 def keyed_dataset(rows: Partitions, model: Model) -> Dataset:
@@ -62,7 +62,7 @@ def draw_questions(dataset: Dataset, model: Model, topics: list[Asking]) -> list
     predictor = Predictor(model)
 
     def from_block(documents: Documents) -> list[Candidates]:
-        predictions, texts = predictor(documents.counted), documents.rows[_KEY].to_numpy()
+        predictions, texts = predictor(documents.counted), documents.rows[TEXT_KEY].to_numpy()
         return [topic.candidates(predictions, texts) for topic in topics]
 
     return dataset.sum(from_block) or []
@@ -74,7 +74,7 @@ def draw_audits(dataset: Dataset, model: Model, plans: dict[int, Plan]) -> dict[
 
     def from_block(documents: Documents) -> list[Draw]:
         predictions = predictor(documents.counted)
-        texts, ids = (documents.rows[name].to_numpy() for name in (_KEY, "id_hash"))
+        texts, ids = (documents.rows[name].to_numpy() for name in (TEXT_KEY, "id_hash"))
         return [
             plan.draw(
                 *(each[predictions.open[:, t]] for each in (predictions.scores[:, t], texts, ids))
@@ -94,7 +94,7 @@ def search(
         for batch in checked_texts(batches):
             texts = map(spec.tokenizer().searchable, batch["text"].to_pylist())
             matches = [bool(query.search(text)) for text in texts]
-            keys = batch[_KEY].to_numpy()[np.array(matches, bool)]
+            keys = batch[TEXT_KEY].to_numpy()[np.array(matches, bool)]
             yield len(keys), lowest_keys(keys, uniform(keys.view(np.uint64), seed), size)
 
     found = rows.reduce(sample)

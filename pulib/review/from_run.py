@@ -27,9 +27,7 @@ def teach_and_audit(run: Run, settings: ReviewSettings, answers: Answers) -> lis
     with log.stage("read"):
         record, model = load_run(run.inputs.files["run"])
         model, kept = answers.settle(model), record.run.settings["keep"]
-        rows = read_corpus(
-            run, settings, record.run, kept, embedding=record.result.embedding_column
-        ).rows
+        rows = read_corpus(run, settings, record, kept).rows
         topics = chosen_topics(model, settings.topic)
     text = keyed_dataset(rows, model)
     with log.stage("draw"):

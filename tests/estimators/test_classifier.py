@@ -127,7 +127,7 @@ def test_known_negatives_are_out_of_the_prior():
 
 
 def test_a_parameter_that_does_not_apply_is_refused():
-    with pytest.raises(InputError, match="cost does not apply to the method auto"):
+    with pytest.raises(InputError, match=r"^cost does not apply to the method auto"):
         clone(PUClassifier(cost=2)).fit(COUNTS, Y)
 
 

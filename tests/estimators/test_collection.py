@@ -164,8 +164,9 @@ def test_a_word_that_mecab_would_cut_stays_whole():
 
 
 def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
-    with pytest.warns(UserWarning, match="cannot be told"):
+    with pytest.warns(UserWarning, match="cannot be told") as warned:
         search = documents.search(FRAME.id[:30])
+    assert warned[0].filename == __file__
     assert math.isnan(search.count.estimate)
     assert search.count[1:] == (0, 1170)
     assert search.results().positive.sum() == 30
@@ -178,7 +179,8 @@ def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
         (lambda c: c.search(), "nothing to search from"),
         (lambda c: c.search(words=["zebra"]), "No document holds zebra"),
         (lambda c: c.search(words=[" "]), "A word is empty"),
-        (lambda c: c.search(texts=["d1 d2 d3"]), "share no word"),
+        (lambda c: c.search(texts=["d1 d2 d3"]), "share no word.* goes to examples="),
+        (lambda c: c.search(EXAMPLES, seed=-1), "^seed -1 is not valid"),
         (lambda c: c.search(EXAMPLES[0]), "a list of ids"),
         (lambda c: c.search([*EXAMPLES, "d-1"]), "no id 'd-1'"),
         (lambda c: c.search(EXAMPLES, negatives=EXAMPLES[:1]), "both as positive and as negative"),
@@ -186,13 +188,17 @@ def test_examples_with_nothing_in_common_leave_the_count_unknown(documents):
         (lambda c: c.search(EXAMPLES).answer({"d1": 0.3}), "neither yes nor no"),
         (lambda c: c.search(EXAMPLES).next(order="worst"), "order"),
         (lambda c: Collection(FRAME, "body"), "no column 'body'"),
-        (lambda c: Collection(FRAME, from_="base"), "no setting"),
+        (lambda c: Collection(FRAME, max_term=9), "no setting.*mean 'max_terms'"),
+        (lambda c: Collection(FRAME, max_terms=0), "^max_terms 0 is not valid"),
+        (lambda c: Collection(FRAME, dictionary="absent"), "Give dictionary ipadic"),
+        (lambda c: Collection(FRAME[:9]).search(FRAME.id[:9]), "is empty.* text_column"),
         (lambda c: Collection(FRAME.assign(id="x")).search(["x"]), "several different"),
     ],
 )
 def test_bad_input_is_named(documents, act, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError, match=message) as raised:
         act(documents)
+    assert "--" not in str(raised.value)
 
 
 def test_examples_in_another_language_flag_nothing():

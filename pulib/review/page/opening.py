@@ -51,10 +51,8 @@ def open_sitting(run: Run, settings: ReviewSettings, sheet: LiveSheet) -> Sittin
         others = read_reviewed(run.inputs.tables.get("reviewed"), settings.reviewed_encoding)
         model, topics = others.settle(model), chosen_topics(model, settings.topic)
         _refuse_strangers(sheet, model)
-        kept = record.run.settings.get("keep", [])
-        rows = read_corpus(
-            run, settings, record.run, [*kept, "title"], embedding=record.result.embedding_column
-        ).rows
+        kept = record.run.settings["keep"]
+        rows = read_corpus(run, settings, record, [*kept, "title"]).rows
     text = keyed_dataset(rows, model)
     with text.tokenized_once() as corpus:
         learning, fixed = None, _why_fixed(record.run, model)

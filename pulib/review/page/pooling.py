@@ -14,17 +14,17 @@ from pulib.learn.corpus import TermStatistics
 from pulib.learn.hashing import content_keys, is_among
 from pulib.learn.top_k import TopK
 from pulib.model.model import Model
+from pulib.review.draw import TEXT_KEY
 from pulib.review.page.shelf import Card, Shelf
 from pulib.spark.corpus import SparkCorpus
 from pulib.spark.dataset import Dataset
 from pulib.spark.passes import Batches, Partitions
 from pulib.text.documents import Documents
-from pulib.text.kept import kept_name, kept_names
+from pulib.text.kept import kept_names
 from pulib.text.tokenizer import Tokenizer
 
 _MOST_ROWS = 100_000  # A corpus of copies may be far larger than its pool.
 _KEPT_CHARACTERS = 2_000
-_TEXT_KEY = kept_name(0)  # See `with_keys`.
 
 Cards = dict[int, list[Card]]  # By the hash of their text.
 
@@ -66,7 +66,7 @@ def fetch_shelf(
     found = _members(corpus, model.vocabulary, None if whole else pool.block.keys, also)
     assert found.counts is not None
     whole = whole and found.counts.sum() <= _MOST_ROWS
-    texts = found.items.rows[_TEXT_KEY].to_numpy()
+    texts = found.items.rows[TEXT_KEY].to_numpy()
     fetched = _cards(rows, kept, model, np.sort(texts), whole)
     if len(fetched) < len(set(texts)):
         raise InputError("The documents changed while they were read. Run the command again.")
@@ -83,7 +83,7 @@ def _members(
     digests = np.array(also, np.int64)
 
     def from_block(documents: Documents) -> TopK[Documents]:
-        counted, names = documents.counted, documents.rows[_TEXT_KEY].to_numpy()
+        counted, names = documents.counted, documents.rows[TEXT_KEY].to_numpy()
         named, wanted = np.isin(counted.digests, digests), np.diff(counted.counts.indptr) > 0
         if keys is not None:
             content = content_keys(counted.encode(vocabulary))
