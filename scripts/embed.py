@@ -15,6 +15,7 @@ from pyspark.sql import functions as F
 
 MODEL, INPUT, OUTPUT = sys.argv[1:]
 CHARACTERS = 3000  # These models read only a text's first 128 or 256 tokens.
+spark = SparkSession.builder.appName("embed").getOrCreate()
 
 
 @F.pandas_udf("array<float>")
@@ -28,7 +29,6 @@ def embed(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
         yield pd.Series(list(model.encode(texts.tolist())))
 
 
-spark = SparkSession.builder.appName("embed").getOrCreate()
 corpus = spark.read.parquet(INPUT).repartition(4 * spark.sparkContext.defaultParallelism)
 start = F.substring(F.coalesce("text", F.lit("")), 1, CHARACTERS)
 corpus.withColumn("embedding", F.when(F.trim(start) != "", embed(start))).write.parquet(OUTPUT)

@@ -22,7 +22,7 @@ def check_titles(
     if not place_of:
         return
     places = np.array(list(place_of.values())[:_ROWS_COMPARED])
-    cells = [dict(rows[place].titles) for place in places]
+    cells = [dict(rows[place].titles) for place in places.tolist()]
     names = dict.fromkeys(name for each in cells for name in each)
     columns = [tokenizer.count([each.get(name, "") for each in cells]) for name in names]
     named = documents.take(places).without_unused_terms()

@@ -76,7 +76,7 @@ def build_model(
     tokenizer_spec: TokenizerSpec,
     vocabulary: pa.StringArray,
     column_types: dict[str, str],
-    embedding_column: str | None,
+    embedding_column: str | None = None,
 ) -> Model:
     counted = examples.documents.counted
     scores = fit.scorer.score(counted.encode(vocabulary), counted.embeddings)

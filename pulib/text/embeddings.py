@@ -87,8 +87,9 @@ def shared_by_copies(embeddings: np.ndarray, keys: np.ndarray) -> np.ndarray:
     ascending = rows[np.argsort(vectors)]  # As bytes, so that zeros come first.
     places = np.zeros(len(sizes), int)
     np.maximum.at(places, group[ascending], np.arange(len(rows)))
-    shared = embeddings.copy()
-    shared[rows] = embeddings[ascending[places[group[rows]]]]
+    chosen, shared = ascending[places], embeddings.copy()
+    sources = chosen[group[rows]]
+    shared[rows] = embeddings[sources]
     return shared
 
 

@@ -39,14 +39,19 @@ class Wording:
         firsts = np.flatnonzero(np.append(True, parted)[: len(places)] & ~follows)
         edges = np.append(firsts, len(places))
         self.starts = places[firsts]
-        self.ends = places[edges[1:] - 1] + 1
+        lasts = edges[1:] - 1
+        self.ends = places[lasts] + 1
         self._is_number = is_digit[firsts]
-        self.letters = _running(weights[places] * ~follows)[edges]  # Before each unit, and in all.
+        counted = ~follows
+        sizes = weights[places] * counted
+        self.letters = _running(sizes)[edges]  # Before each unit, and in all.
         # Sums of powers give the hash of any run of units by one subtraction.
-        exponents = _running(~follows)
+        exponents = _running(counted)
         powers, inverses = _powers(int(exponents[-1]).bit_length())
-        self._sums = _running(folded[places] * ~follows * powers[exponents[:-1]])[edges]
-        self._scales = inverses[exponents[edges]]
+        factors = powers.take(exponents[:-1])
+        terms = folded[places] * counted * factors
+        self._sums = _running(terms)[edges]
+        self._scales = inverses.take(exponents[edges])
 
     def __len__(self) -> int:
         return len(self.starts)

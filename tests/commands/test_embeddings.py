@@ -154,7 +154,11 @@ def test_export_tells_rows_of_one_id_apart_by_their_scores(pulib, folder, tmp_pa
     [
         ("score", lambda rows: rows.drop(columns="vector"), "has no column 'vector'"),
         ("score", lambda rows: rows.assign(vector=1.5), "holds double, not lists of numbers"),
-        ("score", lambda rows: rows.assign(vector=rows.vector.str[:5]), "24 numbers, and these have 5"),
+        (
+            "score",
+            lambda rows: rows.assign(vector=rows.vector.str[:5]),
+            "24 numbers, and these have 5",
+        ),
         ("tokenize", lambda rows: rows.assign(vector=rows.vector.str[:5]), "these have 5"),
     ],
 )

@@ -4,7 +4,6 @@ They do not compete with the words for it. Examples that were found by a word wo
 the words, and it is just there that embeddings add most.
 """
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -22,12 +21,15 @@ _EXPECTATION_WEIGHT = 5  # Labels.
 
 
 def embedding_weight(
-    features: Features, filled: np.ndarray, explained: float | None, roles: Roles, shuffle: np.ndarray
+    features: Features,
+    filled: np.ndarray,
+    explained: float | None,
+    roles: Roles,
+    shuffle: np.ndarray,
 ) -> float:
     """From 0 to 1. `filled` says which documents have an embedding, and only those are asked."""
     if explained is None:
         return 0
-    if os.environ.get("EW"): return float(os.environ["EW"])
     auc, roles = np.interp(explained, _EXPLAINED, _EXPECTED_AUC), roles.among(filled)
     if (positives := roles.positives.sum()) >= FEWEST_EXAMPLES:
         alone = replace(features, terms=features.terms[:, :0], themes=features.themes[:, :0])

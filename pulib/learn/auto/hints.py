@@ -34,8 +34,8 @@ class Hints:
         strength = 1 / (1 + (roles.positives.sum() / _HALVED_BY) ** 2)
         weights = np.append(words.sum(axis=0), np.zeros(features.width - words.shape[1]))
         weights *= strength * _BOOST / np.average(matches, weights=pulls)
-        weights = weights.astype(np.float32)[:, None]
-        return Hints(strength * _WEIGHT * pulls / pulls.sum(), weights, features @ weights)
+        column = weights.astype(np.float32)[:, None]
+        return Hints(strength * _WEIGHT * pulls / pulls.sum(), column, features @ column)
 
     def boost(self, ridges: Ridges) -> Ridges:
         weights, scores = ridges.weights + self.weights, ridges.scores + self.scores

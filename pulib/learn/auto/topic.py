@@ -43,7 +43,13 @@ class TopicModel:
 
 class TopicLearner:
     def __init__(
-        self, block: Block, space: Space, features: Features, roles: Roles, terms: TermStatistics, seed: int
+        self,
+        block: Block,
+        space: Space,
+        features: Features,
+        roles: Roles,
+        terms: TermStatistics,
+        seed: int,
     ) -> None:
         self._counts, self._space, self._roles, self._seed = block.counts, space, roles, seed
         shuffle, self._width = uniform(block.keys, seed + 1), features.width
