@@ -4,12 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 
-def content_keys(counts: csr_array) -> np.ndarray:
-    """A 64-bit hash of each row. Copies of a document have the same key."""
+def content_keys(counts: csr_array, counted: np.ndarray | bool = True) -> np.ndarray:
+    """A 64-bit hash of each row, over the `counted` terms. Copies of a document have the same key."""
     # The odd factor keeps fractional counts apart and costs whole ones no bits.
     amounts = (counts.data * np.float64(65_537)).astype(np.uint64)
     whole = csr_array((amounts, counts.indices, counts.indptr), shape=counts.shape)
-    return mix(whole @ mix(np.arange(counts.shape[1], dtype=np.uint64)))
+    return mix(whole @ (mix(np.arange(counts.shape[1], dtype=np.uint64)) * counted))
 
 
 def uniform(keys: np.ndarray, seed: int) -> np.ndarray:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from pulib.learn.auto.copies import copy_groups
 from pulib.learn.auto.scorer import AutoScorer
 from pulib.learn.fit import Scorer
-from pulib.learn.hashing import content_keys, uniform
+from pulib.learn.hashing import uniform
 
 Order = Literal["teach", "best"]
 
@@ -50,7 +50,7 @@ def choose(
     rarity = np.log1p(vectors.shape[0] / np.bincount(vectors.indices, minlength=1).clip(1))
     distinct = np.sort(np.unique(copy_groups(vectors, rarity), return_index=True)[1])
     if isinstance(scorer, AutoScorer) and scorer.repeat_keys is not None:
-        is_new = ~np.isin(content_keys(counts[distinct]), scorer.repeat_keys)
+        is_new = ~np.isin(scorer.keys(counts[distinct]), scorer.repeat_keys)
         distinct = distinct[is_new] if is_new.any() else distinct
     if order == "best" or len(distinct) <= size:
         return distinct[:size]

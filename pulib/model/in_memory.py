@@ -97,6 +97,7 @@ class MemoryTrainer:
         unlabeled = self._block(np.flatnonzero(is_unlabeled), np.zeros(is_unlabeled.sum()))
         self._learner = AutoLearner(MemoryCorpus(known, [unlabeled], self._terms), seed)
         space = self._learner.space
+        self._model_keys = space.keys(self._counts)
         features = space.features(self._counts, counted.embeddings)
         self._features = replace(features, terms=space.vectors(self._counts))
         self._occurrences = int(counted.counts.sum())
@@ -124,7 +125,7 @@ class MemoryTrainer:
         known = topic.known.answered(digests[labels > 0], digests[labels < 0])
         model = replace(model, topics=[replace(topic, known=known)])
         assert isinstance(fit.scorer, AutoScorer)
-        scores = fit.scorer.rescore(self._keys, self._features)
+        scores = fit.scorer.rescore(self._model_keys, self._features)
         predictions = Predictor(model).decide(self._corpus, self._counts, scores)
         training = Training(model, fit, self._terms)
         return MemoryFit(training, predictions, self._keys, self._occurrences)

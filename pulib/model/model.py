@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pulib.learn.auto import AutoScorer
 from pulib.learn.estimate import Estimate
@@ -79,7 +80,13 @@ class Model:
             "topics": topics,
             "embedding_column": self.embedding_column,
         }
-        Archive(_KIND, facts, arrays, self.vocabulary).save(folder)
+        Archive(_KIND, facts, arrays, self._vocabulary_to_save()).save(folder)
+
+    def _vocabulary_to_save(self) -> pa.StringArray:
+        """Blank where a term proved to be only in copies of a story or two: it may be a name."""
+        if isinstance(self.scorer, AutoScorer) and self.scorer.repeat_keys is not None:
+            return pc.if_else(self.scorer.idf > 0, self.vocabulary, "")
+        return self.vocabulary
 
     @staticmethod
     def load(folder: Path, name: str) -> "Model":

@@ -105,13 +105,15 @@ def test_a_syndicated_story_is_flagged_scored_alike_and_asked_about_once(documen
 
 def test_a_saved_model_gives_the_same_verdicts_and_holds_no_rare_word(tmp_path):
     frame = FRAME.assign(text=FRAME.text.mask(FRAME.id == EXAMPLES[0], FRAME.text + " 555x0199"))
+    letter = f"{FRAME.text[5]} {FRAME.text[6]} 555x0142"
+    frame.loc[frame.index[-4:], "text"] = [letter, letter, f"{letter} w0001", f"{letter} w0002"]
     search = answered(Collection(frame).search(EXAMPLES), 10)
     search.save(tmp_path)
     model, results = Model.load(tmp_path, "m"), search.results()
     predictions = Predictor(model)(model.tokenizer_spec.tokenizer().count(results.text))
     np.testing.assert_allclose(predictions.scores[:, 0], results.score, atol=1e-6)
     np.testing.assert_array_equal(predictions.found[:, 0], results.positive & ~results.example)
-    assert "555x0199" not in model.vocabulary.to_pylist()
+    assert not {"555x0199", "555x0142"} & set(model.vocabulary.to_pylist())
     with pytest.raises(InputError, match="never replaced"):
         search.save(tmp_path)
 

@@ -117,11 +117,14 @@ def _without_repeats(sample: Pool, terms: TermStatistics) -> tuple[Block, TermSt
 
 def _scorer(block: Block, prepared: _Prepared, models: list[TopicModel]) -> AutoScorer:
     repeats = np.isin(prepared.groups, prepared.groups[block.labels.any(axis=1)])
+    keys = prepared.space.keys(block.counts)
+    seen_keys, first = np.unique(keys, return_index=True)
+    scores = np.column_stack([model.scores for model in models]).astype(np.float32)
     return AutoScorer(
         **vars(prepared.space),
         weights=np.column_stack([model.weights for model in models]),
         intercepts=np.array([model.intercept for model in models]),
-        seen_keys=prepared.keys,
-        seen_scores=np.column_stack([model.scores for model in models]).astype(np.float32),
-        repeat_keys=block.keys[repeats],
+        seen_keys=seen_keys,
+        seen_scores=scores[first],
+        repeat_keys=keys[repeats],
     )

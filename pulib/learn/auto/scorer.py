@@ -24,8 +24,12 @@ class AutoScorer(Space):
     seen_scores: np.ndarray  # Documents by topics.
     repeat_keys: np.ndarray | None = None  # Labelled documents and near-copies. Not in format 1.
 
+    def keys(self, counts: csr_array) -> np.ndarray:
+        is_format_1 = self.repeat_keys is None
+        return content_keys(counts) if is_format_1 else super().keys(counts)
+
     def score(self, counts: csr_array, embeddings: np.ndarray | None = None) -> np.ndarray:
-        scores, new = self._recall(content_keys(counts))
+        scores, new = self._recall(self.keys(counts))
         if embeddings is not None:
             self.check_embeddings(embeddings.shape[1])
             embeddings = embeddings[new]

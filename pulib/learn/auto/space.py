@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from pulib.learn.corpus import TermStatistics
+from pulib.learn.hashing import content_keys
 from pulib.learn.weighting import inverse_document_frequency, weigh
 from pulib.text.embeddings import has_embedding
 
@@ -99,6 +100,10 @@ class Space:
         """With a column for each term of these documents too. The themes stay as they are."""
         held = np.flatnonzero(np.bincount(counts.indices))
         return replace(self, columns=np.append(self.columns, np.setdiff1d(held, self.columns)))
+
+    def keys(self, counts: csr_array) -> np.ndarray:
+        """By which a model knows a document again. A saved one has no term that lacks an IDF."""
+        return content_keys(counts, self.idf > 0)
 
     def vectors(self, counts: csr_array) -> csr_array:
         return weigh(counts, self.idf)
