@@ -38,27 +38,29 @@ class Wording:
         parted = (np.diff(places) > 1) | alone[1:] | alone[:-1]
         firsts = np.flatnonzero(np.append(True, parted)[: len(places)] & ~follows)
         edges = np.append(firsts, len(places))
-        self.starts = places[firsts]
+        self.starts: np.ndarray = places[firsts]
         lasts = edges[1:] - 1
-        self.ends = places[lasts] + 1
-        self._is_number = is_digit[firsts]
+        self.ends: np.ndarray = places[lasts] + 1
+        self._is_number: np.ndarray = is_digit[firsts]
         counted = ~follows
         sizes = weights[places] * counted
-        self.letters = _running(sizes)[edges]  # Before each unit, and in all.
+        self.letters: np.ndarray = _running(sizes)[edges]  # Before each unit, and in all.
         # Sums of powers give the hash of any run of units by one subtraction.
         exponents = _running(counted)
         powers, inverses = _powers(int(exponents[-1]).bit_length())
         factors = powers.take(exponents[:-1])
         terms = folded[places] * counted * factors
-        self._sums = _running(terms)[edges]
-        self._scales = inverses.take(exponents[edges])
+        self._sums: np.ndarray = _running(terms)[edges]
+        self._scales: np.ndarray = inverses.take(exponents[edges])
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def key(self, first: np.ndarray | int, end: np.ndarray | int) -> np.ndarray:
         """Equal for two runs of units that are worded alike."""
-        return np.multiply(np.subtract(self._sums[end], self._sums[first]), self._scales[first])
+        before, through, scale = self._sums[first], self._sums[end], self._scales[first]
+        unscaled = np.subtract(through, before)
+        return np.multiply(unscaled, scale)
 
     def fixed(self, first: int, end: int) -> str:
         """The text of a run of units, with zeros for all that may vary."""
