@@ -28,12 +28,8 @@ has_java() {
 }
 
 install_java() {
-  local conda sudo=""
-  if conda=$(command -v micromamba || command -v mamba || command -v conda); then
-    echo "Installing OpenJDK 17 into .java ..." >&2
-    "$conda" create --yes --quiet --prefix "$PWD/.java" --override-channels \
-      --channel conda-forge openjdk=17 >&2 && return
-  fi
+  local sudo=""
+  scripts/from-conda-forge "$PWD/.java" openjdk=17 && return
   [ "$(id -u)" = 0 ] || sudo="sudo -n"
   command -v apt-get >/dev/null && $sudo apt-get update -qq 2>/dev/null &&
     $sudo apt-get install --yes -qq openjdk-17-jre-headless >&2
@@ -50,5 +46,6 @@ use_java() {
 }
 
 use_java
-install_packages
-export PATH="$PWD/.venv/bin:$PATH"
+# scripts/drills/with-pyspark brings an environment of its own.
+[ -n "${PULIB_ENVIRONMENT:-}" ] || install_packages
+export PATH="${PULIB_ENVIRONMENT:-$PWD/.venv}/bin:$PATH"

@@ -1,7 +1,6 @@
 """The servers and jars that the drills of HDFS and S3 need. Each is fetched once, into build/."""
 
 import hashlib
-import shutil
 import subprocess
 import sys
 import tarfile
@@ -30,20 +29,16 @@ def s3_jars() -> Path:
 
 
 def pyspark_3_5() -> Path:
-    """Its Hadoop fits those jars. with-pyspark uses the same folder."""
-    if not (folder := _BUILD / "pyspark-3.5").exists():
-        subprocess.run([*_PIP, "install", "--target", folder, "pyspark==3.5.*"], check=True)
-    return folder
+    """An environment with its own Python. That PySpark's Hadoop fits those jars."""
+    subprocess.run([ROOT / "scripts/drills/with-pyspark", "3.5", "true"], check=True)
+    return _BUILD / "pyspark-3.5"
 
 
 def minio() -> Path:
     """The folder of the programs `minio` and `mc`."""
     if not (_BUILD / "minio/bin/mc").exists():
-        conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-        assert conda, "The S3 drill needs micromamba, mamba or conda, to install its server."
-        options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
         packages = ["minio-server", "minio-client"]
-        subprocess.run([conda, "create", *options, "-p", _BUILD / "minio", *packages], check=True)
+        subprocess.run([ROOT / "scripts/from-conda-forge", _BUILD / "minio", *packages], check=True)
     return _BUILD / "minio/bin"
 
 

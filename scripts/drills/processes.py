@@ -34,10 +34,9 @@ def environment(with_pulib: bool = True) -> dict[str, str]:
     """Ours, for a Spark on loopback. Without pulib, as on a node that has only Java and Spark."""
     foreign = ("PYSPARK_", "SPARK_", "HADOOP_", "AWS_", "MINIO_", "MC_")
     ours = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
-    programs = str(Path(sys.executable).parent)
-    path = [folder for folder in ours["PATH"].split(os.pathsep) if folder != programs]
+    path = [each for each in ours["PATH"].split(os.pathsep) if not Path(each, "pulib").is_file()]
     if with_pulib:
-        path.insert(0, programs)
+        path.insert(0, str(Path(sys.executable).parent))
     else:
         ours.pop("PYTHONPATH", None)
     (library,) = SPARK_HOME.glob("jars/scala-library-*.jar")

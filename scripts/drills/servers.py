@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ class Store(ABC):
     """Clients may write below `root`, but can neither read nor write in `root`/closed."""
 
     root: str
+    python = Path(sys.executable)  # The clients'.
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.servers = folder, list[Program]()
@@ -26,8 +28,7 @@ class Store(ABC):
         network.until(lambda: "ready" in network.log)
         self._enter = ["nsenter", f"--target={network.process.pid}", "--preserve-credentials"]
         self._enter += ["--user", "--net", "--uts"]
-        path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-        self.variables = {"SPARK_CONF_DIR": str(folder), "PYTHONPATH": path}
+        self.variables = {"SPARK_CONF_DIR": str(folder), "PYTHONPATH": str(ROOT)}
 
     def start(self, name: str, *command: object, **variables: str) -> Program:
         """A program in the store's network, with the settings of a client."""
@@ -113,10 +114,10 @@ class S3(Store):
     _ADMIN, _USER = ("dummy-admin", "dummy-admin-secret"), ("dummy-user", "dummy-user-secret")
 
     def set_up(self) -> None:
-        spark = downloads.pyspark_3_5()
+        environment = downloads.pyspark_3_5()
+        self.python = environment / "bin/python"
         self.variables |= {
-            "PYTHONPATH": f"{spark}{os.pathsep}{ROOT}",
-            "SPARK_HOME": str(spark / "pyspark"),
+            "SPARK_HOME": str(environment / "lib/python3.11/site-packages/pyspark"),
             "SPARK_SCALA_VERSION": "2.12",
             "AWS_EC2_METADATA_DISABLED": "true",
         }

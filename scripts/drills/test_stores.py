@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from multiprocessing.connection import Client as Connection
 
 import pandas as pd
@@ -22,7 +21,7 @@ class Client:
 
     def __init__(self, store):
         socket = store.folder / "socket"
-        program = store.start("client", sys.executable, "-m", "scripts.drills.client", socket)
+        program = store.start("client", store.python, "-m", "scripts.drills.client", socket)
         program.until(socket.exists)
         self.connection = Connection(str(socket))
 
@@ -100,7 +99,7 @@ def scoring(root, news="news"):
 
 
 def pausing(store, point, *job):
-    return store.start("driver", sys.executable, PAUSING, *point.split(), "--", *job)
+    return store.start("driver", store.python, PAUSING, *point.split(), "--", *job)
 
 
 def assert_only_a_result(client, output):
