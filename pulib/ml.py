@@ -25,7 +25,7 @@ from pulib.documents.labelling import label_documents
 from pulib.documents.scoring import score_statistics
 from pulib.documents.training import train
 from pulib.errors import InputError
-from pulib.formats import missing_column
+from pulib.formats import MissingColumn
 from pulib.inputs.parquet import quoted
 from pulib.learn.block import Label
 from pulib.model import model as saved
@@ -61,7 +61,7 @@ class _Columns(HasInputCol, HasPredictionCol, DefaultParamsReadable, DefaultPara
     def _text(self, frame: DataFrame) -> Column:
         name, types = self.getInputCol(), dict(frame.dtypes)
         if name not in types:
-            raise missing_column(name, frame.columns, "The DataFrame")
+            raise MissingColumn(name, frame.columns, "The DataFrame").given_to("inputCol")
         if types[name] != "string":
             raise InputError(f"The column {name!r} holds {types[name]}, not text.")
         return F.col(quoted(name))
@@ -109,7 +109,7 @@ class PUEstimator(Estimator, _Columns, HasLabelCol, HasSeed):
     def _labelled_rows(self, session: Session, frame: DataFrame) -> list[LabelledRow]:
         name = self.getLabelCol()
         if name not in frame.columns:
-            raise missing_column(name, frame.columns, "The DataFrame")
+            raise MissingColumn(name, frame.columns, "The DataFrame").given_to("labelCol")
         label = F.col(quoted(name)).cast("double").alias("label")
         known = self._rows(frame, label).where("label != 0")
         table = collect(spread(session, known), MAX_EXAMPLES, f"The labelled part of {name!r}")

@@ -7,7 +7,7 @@ import pyarrow as pa
 from pyspark.sql import functions as F
 
 from pulib.errors import InputError
-from pulib.formats import FileOptions, parse_answer
+from pulib.formats import FileOptions, naming_options, parse_answer
 from pulib.formats.values import id_text, is_missing, names_in
 from pulib.inputs.corpus import layout_of, read_lines
 from pulib.inputs.given import Inputs
@@ -119,9 +119,18 @@ def _read_table(
 ) -> tuple[Partitions, Sequence[str]]:
     """The rows, and the names of their last columns: what a table of ids holds besides."""
     try:
-        return source.read(layout, scratch), layout.titles
+        with naming_options(_own_options(layout)):
+            return source.read(layout, scratch), layout.titles
     except MoreThanIds as table:
         return _read_table(source, replace(layout, titles=[*layout.titles, *table.titles]), scratch)
+
+
+def _own_options(layout: Layout) -> dict[str, str]:
+    """The option that names each of these columns, if the table is not the corpus."""
+    if not layout.ids_suffice:
+        return {}
+    text = "--positives-text-column. Without that, the examples follow --text-column"
+    return dict.fromkeys(layout.text, text) | {layout.id or "": "--positives-id-column"}
 
 
 def _flagged(rows: Partitions, column: str) -> Partitions:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from pulib.errors import InputError
 from pulib.estimators.vectorizer import text_list
-from pulib.formats import match_column, missing_column, too_large
+from pulib.formats import MissingColumn, match_column, too_large
 from pulib.formats.limits import is_too_large
 from pulib.formats.values import BETWEEN_COLUMNS, id_text
 from pulib.text.embeddings import no_embeddings, read_embeddings, stack_embeddings
@@ -27,8 +27,8 @@ class Frame:
             raise InputError(f"Expected a pandas or Arrow table, not {type(table).__name__}.")
         self._table = table.rename(columns=str)
         names = [text_column] if isinstance(text_column, str) else text_column
-        self._text_columns = [self._column(name) for name in names]
-        found = self._column(id_column) if id_column else self._find("id")
+        self._text_columns = [self._column(name, "text_column") for name in names]
+        found = self._column(id_column, "id_column") if id_column else self._find("id")
         self.ids = (self._table[found] if found else table.index.to_series()).reset_index(drop=True)
         self._others = self._table.drop(columns=found or []).reset_index(drop=True)
         self._index = pd.Index(_as_text(self.ids))
@@ -49,7 +49,7 @@ class Frame:
         ids = pa.chunked_array([self._index], pa.string())
         try:
             cells = pa.chunked_array(
-                [pa.array(self._table[self._column(column)], from_pandas=True)]
+                [pa.array(self._table[self._column(column, "embedding_column")], from_pandas=True)]
             )
         except (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError) as error:
             raise InputError(f"The column {column!r} must hold lists of numbers: {error}") from None
@@ -80,9 +80,9 @@ class Frame:
     def _find(self, name: str) -> str | None:
         return match_column(name, list(self._table.columns), _NAME)
 
-    def _column(self, name: str) -> str:
+    def _column(self, name: str, parameter: str) -> str:
         if (found := self._find(name)) is None:
-            raise missing_column(name, list(self._table.columns), _NAME)
+            raise MissingColumn(name, list(self._table.columns), _NAME).given_to(parameter)
         return found
 
 

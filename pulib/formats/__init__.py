@@ -5,7 +5,7 @@ right rows, or an InputError that names the place, the cause and the remedy.
 """
 
 from pulib.formats.answers import parse_answer
-from pulib.formats.columns import match_column, missing_column
+from pulib.formats.columns import MissingColumn, match_column, naming_options
 from pulib.formats.file import FileOptions
 from pulib.formats.folder import is_readable
 from pulib.formats.limits import MAX_DOCUMENT_BYTES, too_large
@@ -14,10 +14,11 @@ from pulib.formats.reader import TableReader
 __all__ = [
     "MAX_DOCUMENT_BYTES",
     "FileOptions",
+    "MissingColumn",
     "TableReader",
     "is_readable",
     "match_column",
-    "missing_column",
+    "naming_options",
     "parse_answer",
     "too_large",
 ]

@@ -1,7 +1,8 @@
 """Find the columns that were asked for among those that a file has."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pulib.errors import InputError
@@ -42,7 +43,7 @@ class Columns:
         # Even when all are optional, a file that has none of them is the wrong file.
         for name in self.required if present else self.names:
             if name not in present:
-                raise missing_column(name, header, where)
+                raise MissingColumn(name, header, where)
         self.header |= dict.fromkeys(filter(unless_blank, header))
         self.found |= present
         if header:
@@ -65,11 +66,29 @@ def match_column(wanted: str, found: Sequence[str], where: str) -> str | None:
     return matches[0] if matches else None
 
 
-def missing_column(wanted: str, found: Sequence[str], where: str) -> InputError:
-    return InputError(
-        f"{where} has no column {wanted!r}. Its columns are: {_listing(found) or 'none'}. "
-        "Give one of these to the column's option, or add the name to the file."
-    )
+class MissingColumn(InputError):
+    """A reader knows the column, but only its caller knows the option that asked for it."""
+
+    def __init__(self, wanted: str, found: Sequence[str], where: str) -> None:
+        self.wanted = wanted
+        self.cause = (
+            f"{where} has no column {wanted!r}. Its columns are: {_listing(found) or 'none'}."
+        )
+        super().__init__(f"{self.cause} Name one of these instead, or add the column.")
+
+    def given_to(self, option: str) -> InputError:
+        return InputError(f"{self.cause} Give one of these to {option}.")
+
+
+@contextmanager
+def naming_options(options: Mapping[str, str]) -> Iterator[None]:
+    """Make the error of a missing column name its option. `options` has each column's."""
+    try:
+        yield
+    except MissingColumn as error:
+        if not (option := options.get(error.wanted)):
+            raise
+        raise error.given_to(option) from None
 
 
 def unless_blank(value: str) -> str | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from pulib.errors import InputError
-from pulib.formats.columns import Columns, Rows, fold, missing_column
+from pulib.formats.columns import Columns, MissingColumn, Rows, fold
 from pulib.formats.contents import Kind, as_one
 from pulib.formats.delimited import read_delimited
 from pulib.formats.file import File, FileOptions
@@ -90,7 +90,7 @@ class TableReader:
     def refuse_gaps(self, names: Sequence[str]) -> None:
         """Refuse a file that lacks one of these columns, if another file has it."""
         for name in self._columns.found.intersection(names, self._columns.absences):
-            raise missing_column(name, *self._columns.absences[name])
+            raise MissingColumn(name, *self._columns.absences[name])
 
     def batches(self, row_names: bool = False) -> Iterator[pa.RecordBatch]:
         """All rows in a fixed order, as strings, with null for a blank or absent value.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pulib.errors import InputError
 from pulib.formats.answers import parse_sheet_answer
+from pulib.formats.columns import MissingColumn
 from pulib.formats.file import FileOptions
 from pulib.formats.packing import format_of
 from pulib.formats.reader import TableReader, header_of
@@ -80,11 +81,14 @@ def read_sheet(
         path, name, ["answer", "topic", "text", "id", KEY_COLUMN], [], options, files
     )
     rows = []
-    for batch in source.batches(row_names=True):
-        for cells in batch.to_pylist():
-            *values, place = [value or "" for value in cells.values()]
-            is_quoted = format_of(place.rpartition(":")[0]) != ".xlsx"
-            rows.append(_parse(name, *(v.removeprefix("'") if is_quoted else v for v in values)))
+    try:
+        for batch in source.batches(row_names=True):
+            for cells in batch.to_pylist():
+                *values, place = [value or "" for value in cells.values()]
+                quote = "'" * (format_of(place.rpartition(":")[0]) != ".xlsx")
+                rows.append(_parse(name, *(value.removeprefix(quote) for value in values)))
+    except MissingColumn as error:  # No option names a sheet's columns.
+        raise InputError(f"{error.cause} Keep every column that `pulib review` wrote.") from None
     return rows
 
 

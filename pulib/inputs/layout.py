@@ -26,7 +26,7 @@ class MoreThanIds(InputError):
     """A table has ids and no text. Read it again with these `titles` in its layout."""
 
     def __init__(self, name: str, lacking: str, others: Sequence[str]) -> None:
-        super().__init__(str(formats.missing_column(lacking, others, name)))
+        super().__init__(str(formats.MissingColumn(lacking, others, name)))
         self.titles = [lacking, *others]  # The first is there to be named in messages.
 
 
@@ -66,7 +66,7 @@ def select(rows: Rows, layout: Layout, name: str) -> DataFrame:
 
     def need(wanted: str) -> Column:
         if (column := find(wanted)) is None:
-            raise formats.missing_column(wanted, rows.columns, name)
+            raise formats.MissingColumn(wanted, rows.columns, name)
         return column
 
     def typed(wanted: str) -> tuple[Column, str]:

@@ -134,7 +134,7 @@ class ParquetSource(Source):
             name = formats.match_column(wanted, columns, self.name)
             for each in shapes if name and name not in keys else ():
                 if name not in each.columns:
-                    raise formats.missing_column(wanted, each.columns, each.path)
+                    raise formats.MissingColumn(wanted, each.columns, each.path)
 
 
 def _refuse_other_types(scans: list[DataFrame], footers: list[Footer]) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
+from pulib.formats import naming_options
 from pulib.inputs.given import Inputs, names_a_table
 from pulib.runs.log import Log
+from pulib.settings.base import as_tuple, flag
 from pulib.settings.run import OutputSettings
 from pulib.spark.charset import refuse_lost_characters, refuse_unspeakable_paths
 from pulib.spark.failures import plain_failures
@@ -47,7 +49,18 @@ def start_run(settings: OutputSettings) -> Iterator[Run]:
             stack.enter_context(claimed(staging))
         log.tasks = session.tasks
         try:
-            yield Run(session, inputs, output, staging, log)
+            with naming_options(_column_options(settings)):
+                yield Run(session, inputs, output, staging, log)
         except KeyboardInterrupt:
             session.cancel()  # Or its tasks would go on writing in the staging.
             raise
+
+
+def _column_options(settings: OutputSettings) -> dict[str, str]:
+    """For each column that the settings name, the first option that names it."""
+    options: dict[str, str] = {}
+    for name, value in settings:
+        if name.endswith("_column") or name == "keep":
+            for column in as_tuple(value) or ():
+                options.setdefault(column, flag(name))
+    return options

@@ -221,9 +221,10 @@ def test_one_refused_topic_flags_nothing_beside_a_good_one(pulib, articles, data
         (["--unlabeled", "absent.parquet"], "absent.parquet does not exist"),
         (["--text-column", "body"], "no column 'body'. Its columns are: 'id', 'text', 'kind'"),
         (["--text-column", "id"], "holds bigint, not text"),
-        (["--id-column", "key"], "no column 'key'"),
+        (["--id-column", "key"], "'kind'. Give one of these to --id-column."),
+        (["--keep", "day"], "'kind'. Give one of these to --keep."),
         (["--keep", "score"], "would clash"),
-        (["--topic-column", "topic"], "no column 'topic'"),
+        (["--topic-column", "topic"], "Give one of these to --topic-column."),
         (["--where", "id < 0"], "The corpus is empty"),
         (["--where", "day = 1"], "--where does not fit"),
         (["--where", "id <"], "--where does not fit"),
@@ -241,7 +242,7 @@ def test_bad_input_is_exit_2_and_leaves_nothing(pulib, few, tmp_path, change, me
     [
         ("text\n", "no examples"),
         ("text\n" + "a b\nA  B\nc\nd\ne\n", "share no word with the corpus"),
-        ("id,body\n" + "".join(f"{i},w0001\n" for i in range(9)), "no column 'text'"),
+        ("id,body\n" + "".join(f"{i},w0001\n" for i in range(9)), "--positives-text-column"),
     ],
 )
 def test_unusable_examples_are_exit_2(pulib, data, tmp_path, content, message):

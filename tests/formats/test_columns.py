@@ -1,7 +1,7 @@
 import pytest
 
 from pulib.errors import InputError
-from pulib.formats import match_column, missing_column
+from pulib.formats import MissingColumn, match_column
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,6 @@ def test_two_candidates_are_refused(found):
 
 
 def test_missing_column_lists_those_found_but_not_whole_documents():
-    message = str(missing_column("text", ["id", "本文", "長" * 5000], "a.csv"))
+    message = str(MissingColumn("text", ["id", "本文", "長" * 5000], "a.csv"))
     assert message.startswith("a.csv has no column 'text'. Its columns are: 'id', '本文', '長")
     assert len(message) < 300

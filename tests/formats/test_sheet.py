@@ -93,7 +93,7 @@ def test_answers_are_read_after_a_save_with_moved_and_added_columns(tmp_path):
         (lambda table: table.assign(answer="x"), "'a-1': 'x' is neither yes nor no"),
         (lambda table: table.assign(pulib_key="teach-1"), "'a-1' .* not as"),
         (lambda table: table.assign(topic=None), "'a-1' has no topic"),
-        (lambda table: table.drop(columns="pulib_key"), "no column 'pulib_key'"),
+        (lambda table: table.drop(columns="pulib_key"), "no column 'pulib_key'.* Keep every"),
     ],
 )
 def test_a_damaged_sheet_is_still_a_sheet_and_is_refused(tmp_path, change, message):
