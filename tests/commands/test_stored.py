@@ -25,6 +25,10 @@ def test_a_stored_model_scores_stored_tokens_and_text_as_it_did(pulib, stored, m
     pd.testing.assert_frame_equal(scores_in(tmp_path / "tokens"), scores_in(tmp_path / "text"))
     found = scores_in(tmp_path / "tokens").merge(expected[["id", "topic"]])
     assert found.answer.isna().all()
+    for then, now in zip(expected.pop("terms"), found.terms, strict=True):
+        shown = [term for term in then if term != "been"]  # It has become a stop word.
+        assert list(now)[: len(shown)] == shown
+        assert len(now) <= len(then)
     pd.testing.assert_frame_equal(found[expected.columns], expected, atol=1e-4)
 
 
