@@ -100,12 +100,13 @@ def _shared_keyword(training: Training, examples: Examples, topic: int) -> str |
     words = words.filter(is_content_word(words)).to_pylist()
     if not words:
         return None
-    said = f"nearly every example holds {', '.join(words[:3])}, as if a search had found them."
+    quoted = ", ".join(map(repr, words[:3]))
+    said = f"nearly every example holds {quoted}, as if a search had found them."
     if training.model.method != "auto":
         return f"{said} Documents that lack it will be missed. The method auto allows for that."
     return (
-        f"{said} The estimate allows for that, and like documents that lack it are flagged too. "
-        "Answers to a sheet from `pulib review` show how far the topic goes beyond it."
+        f"{said} The estimate allows for that, and similar documents that lack it are flagged "
+        "too. Answers to a sheet from `pulib review` show how far the topic goes beyond it."
     )
 
 
@@ -113,7 +114,7 @@ def _nothing_flagged(method: str, record: TopicResult) -> str | None:
     if method == "auto" or record.flagged > (record.reviewed.yes if record.reviewed else 0):
         return None
     return (
-        f"{method} flagged nothing. It trains on the topic's unlabeled documents as negatives, so "
-        "unless most of the topic is labelled, they outweigh the examples and every score falls "
-        "below α. Use --method auto, or take the best of this ranking with --top."
+        f"the method {method} flagged nothing. It trains on the topic's unlabeled documents as "
+        "negatives, so unless most of the topic is labelled, they outweigh the examples and every "
+        "score falls below α. Use --method auto, or take the best of this ranking with --top."
     )

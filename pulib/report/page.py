@@ -43,9 +43,10 @@ def _templates() -> Environment:
 
 
 def _about(warnings: list[str], topic: str) -> list[str]:
-    """A topic's warnings begin with its name."""
+    """A topic's warnings, which begin with its name, as sentences without that."""
     start = f"{topic}: "
-    return [warning.removeprefix(start) for warning in warnings if warning.startswith(start)]
+    own = (warning.removeprefix(start) for warning in warnings if warning.startswith(start))
+    return [warning[:1].upper() + warning[1:] for warning in own]
 
 
 def _pick(records: Iterable[RecordPart], field: str, name: str) -> list[Any]:

@@ -101,12 +101,13 @@ def test_a_released_record_claims_only_what_it_holds():
 
 def test_the_overview_has_a_linked_row_for_each_topic():
     refused = topic(refusal="No.", threshold=None, flagged=0, estimated=None)
-    record = classify(topic(), topic(audit=AUDIT), refused, warnings=["topic 1: Look."])
+    record = classify(topic(), topic(audit=AUDIT), refused, warnings=["topic 1: look here."])
     said, page = read(record), page_of(record)
     assert (
         "topic 1 check 30 1,300 to 1,651 1,234 91% (70% to 95%) 80% (60% to 90%) comet, 彗星"
         in said
     )
+    assert (said.count("topic 1: look here."), said.count("Look here.")) == (1, 1)
     assert "topic 2 check audited 30 1,300 to 1,651" in said
     assert "topic 3 refused 30 – 0 – –" in said
     targets = set(re.findall('href="#(.*?)"', page))
