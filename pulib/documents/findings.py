@@ -75,6 +75,8 @@ def _topic(
         borderline=quotes(counted.borderline),
         kept={name: _groups(*each) for name, *each in groups if _repeats(each[0])},
     )
+    if not trained_on:
+        record.scored_examples = counted.examples
     estimate = estimate_for(topic, counted.histogram, trained_on)
     figures = figures_of(estimate, counted.histogram, counted.flagged, counted.yes)
     if estimate:

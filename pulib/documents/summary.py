@@ -5,7 +5,7 @@ from pulib.record.evaluation import EvaluationResult
 from pulib.record.scores import ScoresResult, TopicResult
 from pulib.record.terms import TermsResult
 from pulib.record.tokens import TokenizeResult
-from pulib.report.figures import agreement, bounded, examples, outlook, percent, size, uncounted
+from pulib.report.figures import agreement, besides, bounded, outlook, percent, size, uncounted
 from pulib.runs.console import Console
 from pulib.runs.counts import counts_line
 
@@ -27,7 +27,7 @@ def topic_lines(topic: TopicResult) -> list[str]:
     else:
         lines = [
             f"{size(topic.total, topic.leads_with_range)} on the topic"
-            + (f", besides your {examples(topic)}." if topic.examples else "."),
+            + (f", besides {besides(topic)}." if besides(topic) else "."),
             f"{topic.flagged:,} flagged{_quality(topic)}. Ranges are 90% intervals.",
         ]
     terms = "Top terms: " + ", ".join(list(topic.top_terms)[:_TERMS_IN_SUMMARY])

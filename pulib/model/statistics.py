@@ -22,6 +22,7 @@ class TopicStatistics(Additive):
     flagged: int  # Of the documents whose score decides.
     yes: int  # Documents that were answered so.
     no: int
+    examples: int  # Documents that are one.
     histogram: np.ndarray  # Of the documents whose score decides.
     surest: Highlights
     borderline: Highlights
@@ -56,7 +57,7 @@ class ScoreStatistics(Additive):
     @staticmethod
     def nothing(model: Model, kept: int) -> "ScoreStatistics":
         none, groups = Highlights.of([]), [Groups(Counter())] * kept
-        topic = TopicStatistics(0, 0, 0, histogram(np.array([])), none, none, groups, groups)
+        topic = TopicStatistics(0, 0, 0, 0, histogram(np.array([])), none, none, groups, groups)
         return ScoreStatistics(Census.nothing(), 0, 0, groups, [topic] * len(model.topics))
 
     def profile(self) -> Profile:
@@ -106,6 +107,7 @@ def _topic(
         int(flagged.sum()),
         int((predictions.answer[:, topic] == Label.YES).sum()),
         int((predictions.answer[:, topic] == Label.NO).sum()),
+        int(example.sum()),
         histogram(scores[open_]),
         highlight(predictor, documents, predictions, topic, np.where(shown, -scores, np.inf)),
         highlight(predictor, documents, predictions, topic, np.where(open_, distance, np.inf)),

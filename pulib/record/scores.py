@@ -70,6 +70,8 @@ class TopicResult(RecordPart):
     surest: list[Quote]
     borderline: list[Quote]
     kept: dict[str, GroupCounts]
+    # Unless the training corpus itself was scored.
+    scored_examples: int | None = None  # The scored documents that are examples.
     # From a method that estimates.
     estimated_positives: float | None = None  # Other than the examples; answered yes included.
     estimated_positives_interval: tuple[float, float] | None = None

@@ -67,8 +67,14 @@ def size(total: Bounded, as_range: bool) -> str:
     return f"about {count} document{'s' * (count != '1')} ({interval})"
 
 
-def examples(topic: TopicResult) -> str:
-    return f"{topic.examples:,} example{'s' * (topic.examples != 1)}"
+def besides(topic: TopicResult) -> str:
+    """The examples that a count leaves out. Of new documents, only those that are among them."""
+    count = topic.examples if topic.scored_examples is None else topic.scored_examples
+    if not count:
+        return ""
+    if count < topic.examples:
+        return f"{count:,} of your examples"
+    return f"your {topic.examples:,} example{'s' * (topic.examples != 1)}"
 
 
 def uncounted(topic: TopicResult) -> str:

@@ -6,6 +6,7 @@ from pulib.formats.sheet import SheetRow
 from pulib.record.base import Record
 from pulib.record.scores import ScoresResult
 from pulib.record.sentences import ExtractResult
+from pulib.report.figures import besides
 from pulib.runs.console import Console
 
 
@@ -30,7 +31,7 @@ def describe_finds(record: Record[ScoresResult], tally: Counter[tuple[str, str]]
     for name, topic in record.result.topics.items():
         yes, unread, unconfirmed = (tally[name, each] for each in ("yes", "", "unconfirmed"))
         confirmed = f", of which you confirmed {yes:,}" if yes else ""
-        examples = f", besides your {topic.examples:,} examples" if topic.examples else ""
+        examples = f", besides {besides(topic)}" if besides(topic) else ""
         lines.append(f"{name}: {yes + unread:,} finds{confirmed}{examples}.")
         if topic.refusal:
             lines.append(f"  {topic.refusal}")

@@ -42,6 +42,8 @@ def test_scores_equal_those_of_classify(score, trained, data, tmp_path):
     pd.testing.assert_frame_equal(scores_in(tmp_path / "out"), scores_in(trained))
     assert record_in(tmp_path / "out")["drift"]["topics"]["positive"]["score_shift"] == 0
     assert "Warning" not in ran.err
+    held = record_in(tmp_path / "out")["topics"]["positive"]["scored_examples"]
+    assert held == scores_in(trained).example.sum()
 
 
 def test_threshold_options_move_the_line_but_no_score(score, trained, data, tmp_path):

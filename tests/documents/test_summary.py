@@ -1,3 +1,5 @@
+import pytest
+
 from pulib.documents.summary import topic_lines
 from pulib.record.scores import TopicResult
 from tests.report.records import paper_topic, topic
@@ -11,6 +13,15 @@ def test_with_no_answers_it_leads_with_the_range_and_says_how_to_narrow_it():
         "To narrow the ranges, answer a sheet from `pulib review`.",
         "Top terms: comet, 彗星",
     ]
+
+
+@pytest.mark.parametrize(
+    ("held", "ending"),
+    [(0, "."), (2, ", besides 2 of your examples."), (31, ", besides your 30 examples.")],
+)
+def test_of_new_documents_it_names_only_the_examples_among_them(held, ending):
+    first, *_ = topic_lines(TopicResult(**topic(scored_examples=held)))
+    assert first == f"1,300 to 1,651 documents on the topic{ending}"
 
 
 def test_with_everything_answered_nothing_is_in_doubt():
