@@ -75,7 +75,8 @@ class Frame:
     def beside(self, rows: np.ndarray, columns: pd.DataFrame) -> pd.DataFrame:
         """For these rows: their ids, then `columns`, then the table's other columns."""
         columns.insert(0, "id", self.ids.iloc[rows].reset_index(drop=True))
-        return columns.join(self._others.iloc[rows].reset_index(drop=True), rsuffix=_CLASHING)
+        others = self._others.iloc[rows].reset_index(drop=True)
+        return columns.join(others.rename(columns={name: name + _CLASHING for name in columns}))
 
     def _find(self, name: str) -> str | None:
         return match_column(name, list(self._table.columns), _NAME)
