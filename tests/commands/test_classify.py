@@ -242,7 +242,8 @@ def test_bad_input_is_exit_2_and_leaves_nothing(pulib, few, tmp_path, change, me
     [
         ("text\n", "no examples"),
         ("text\n" + "a b\nA  B\nc\nd\ne\n", "share no word with the corpus"),
-        ("id,body\n" + "".join(f"{i},w0001\n" for i in range(9)), "--positives-text-column"),
+        ("id,body\n" + "".join(f"{i},w0001\n" for i in range(9)), "no column 'text'"),
+        ("body\nw0001\n", "'body'. Give one of these to --positives-text-column."),
     ],
 )
 def test_unusable_examples_are_exit_2(pulib, data, tmp_path, content, message):
