@@ -138,7 +138,8 @@ def test_where_sees_the_other_columns_of_a_csv(read, tmp_path):
     assert read(tmp_path / "a.csv", where="LANG = 'ja' AND text IS NOT NULL") == ROWS[:1]
 
 
-def test_kept_columns_keep_their_values(read, tmp_path):
+@pytest.mark.parametrize("unit", ["ns", "us"])  # As pandas 2 and pandas 3 write times.
+def test_kept_columns_keep_their_values(read, tmp_path, unit):
     moment = dt.datetime(2027, 1, 2, 3, 4, 5, 678901)
     kept = {
         "naive": [moment],
@@ -146,8 +147,10 @@ def test_kept_columns_keep_their_values(read, tmp_path):
         "price": [Decimal("1.50")],
         "tags": [["a"]],
     }
-    path = write(pd.DataFrame({"id": [1], "text": ["a"], **kept}), tmp_path / "a.parquet")
-    assert pq.read_schema(path).field("naive").type == pa.timestamp("ns")
+    table = pd.DataFrame({"id": [1], "text": ["a"], **kept})
+    times = {name: table[name].dt.as_unit(unit) for name in ("naive", "utc")}
+    path = write(table.assign(**times), tmp_path / "a.parquet")
+    assert pq.read_schema(path).field("naive").type == pa.timestamp(unit)
     assert read(path, kept=list(kept), where="naive > '2027-01-01'") == [
         (1, "a", *(v[0] for v in kept.values()))
     ]

@@ -29,11 +29,12 @@ def test_a_pass_that_loses_documents_stops_the_job(session, left):
     tokenizer_spec = TokenizerSpec.of(TokenizerSettings())
     frame = session.spark.range(10, numPartitions=1).selectExpr("id", "concat('a ', id) as text")
     whole = Dataset.of_text(Partitions(session, frame, 1), [], tokenizer_spec, leads=False)
-    labelled = tokenizer_spec.tokenizer().count(["a b"])
-    vocabulary, terms = TermTable.of(whole, labelled).vocabulary(100)
+    labelled, no_keys = tokenizer_spec.tokenizer().count(["a b"]), np.zeros(0, np.int64)
+    vocabulary, terms = TermTable.of(whole, labelled, no_keys).vocabulary(100)
 
     def count(dataset):
-        return SparkCorpus.of(dataset, labelled, np.ones((1, 1)), vocabulary, terms).scan(len)
+        labels = np.ones((1, 1))
+        return SparkCorpus.of(dataset, labelled, labels, vocabulary, terms, no_keys).scan(len)
 
     assert count(whole) == 10
     fewer = replace(whole.partitions, frame=whole.partitions.frame.where(f"id < {left}"))

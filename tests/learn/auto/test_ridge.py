@@ -11,13 +11,14 @@ from pulib.learn.auto.space import Features
 def features():
     rng = np.random.default_rng(0)
     terms = random_array((60, 25), density=0.2, format="csr", dtype=np.float32, random_state=rng)
-    return Features(terms, rng.normal(size=(60, 3)).astype(np.float32))
+    themes, embeddings = rng.normal(size=(2, 60, 3)).astype(np.float32)
+    return Features(terms, themes, embeddings, embedding_length=0.5)
 
 
 def test_each_column_agrees_with_scikit_learn(features):
     pros, cons = np.random.default_rng(1).exponential(size=(2, 60, 3))
     ridges = fit_ridges(features, pros, cons, steps=60)
-    dense = np.hstack([features.terms.toarray(), features.themes])
+    dense = np.hstack([features.terms.toarray(), features.themes, 0.5 * features.embeddings])
     for problem in range(3):
         weights = np.append(pros[:, problem], cons[:, problem])
         ridge = Ridge(alpha=1).fit(np.vstack([dense, dense]), np.repeat([1, -1], 60), weights)
