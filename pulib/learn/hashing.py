@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 
 def content_keys(counts: csr_array, counted: np.ndarray | bool = True) -> np.ndarray:
-    """A 64-bit hash of each row, over the `counted` terms. Copies of a document have the same key."""
+    """A 64-bit hash of each row, over the `counted` terms. Copies have the same key."""
     # The odd factor keeps fractional counts apart and costs whole ones no bits.
     amounts = (counts.data * np.float64(65_537)).astype(np.uint64)
     whole = csr_array((amounts, counts.indices, counts.indptr), shape=counts.shape)
