@@ -1,9 +1,37 @@
 """The work of `pulib classify`, through the Python classes: interfaces.py NAME FOLDER OUTPUT."""
 
 import sys
+import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+
+ROUNDS, ANSWERS_IN_A_ROUND = 10, 10
+
+
+def collection(folder: Path, output: Path) -> None:
+    from pulib import Collection
+
+    examples, corpus = (pd.read_parquet(folder / name) for name in ("positives", "unlabeled"))
+    search = Collection(corpus).search(texts=examples["text"])
+    search.results().drop(columns="text").to_parquet(output)
+
+
+def answers(folder: Path, output: Path) -> None:
+    """Print how long a round takes. Each answer is the search's own verdict."""
+    from pulib import Collection
+
+    examples, corpus = (pd.read_parquet(folder / name) for name in ("positives", "unlabeled"))
+    search = Collection(corpus).search(texts=examples["text"])
+    asked, laps = search.next(ANSWERS_IN_A_ROUND), []
+    for _ in range(ROUNDS):
+        start = time.perf_counter()
+        search.answer(dict(zip(asked["id"], asked["positive"], strict=True)))
+        asked = search.next(ANSWERS_IN_A_ROUND)
+        laps.append(time.perf_counter() - start)
+    search.save(output)
+    print(f"answer and next: median {np.median(laps):.2f} s, longest {max(laps):.2f} s")
 
 
 def scikit_learn(folder: Path, output: Path) -> None:
@@ -31,5 +59,10 @@ def pyspark_ml(folder: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    interfaces = {"scikit-learn": scikit_learn, "pyspark.ml": pyspark_ml}
+    interfaces = {
+        "collection": collection,
+        "answers": answers,
+        "scikit-learn": scikit_learn,
+        "pyspark.ml": pyspark_ml,
+    }
     interfaces[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))

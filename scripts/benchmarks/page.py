@@ -42,7 +42,6 @@ def main() -> None:
             page.evaluate(STOPWATCH)
             page.keyboard.press("y" if page.inner_text("#id") in yes else "n")
             laps.append(page.evaluate("lap"))
-        print(page.inner_text("aside"))
     times, busy = np.array(laps, float).T
     median, p95, longest = np.percentile(times, [50, 95, 100])
     print(f"median {median:.0f} ms, 95th percentile {p95:.0f} ms, longest {longest:.0f} ms")
