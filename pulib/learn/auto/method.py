@@ -1,6 +1,5 @@
 """`auto`, step by step."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from pulib.learn.auto.ridge import fit_ridges
 from pulib.learn.auto.roles import Roles
 from pulib.learn.auto.scorer import AutoScorer
 from pulib.learn.auto.space import Features, Space, sharpened_idf
+from pulib.learn.auto.tiles import THREADS
 from pulib.learn.auto.topic import TopicLearner, TopicModel
 from pulib.learn.block import Block, Label
 from pulib.learn.corpus import FEWEST_DOCUMENTS, Corpus, TermStatistics
@@ -22,7 +22,6 @@ from pulib.learn.fit import Fit
 from pulib.learn.linear import Hyperplanes, LinearScorer
 from pulib.learn.weighting import weigh
 
-_MOST_THREADS = 8
 _ROUGH_STEPS = 6
 
 
@@ -80,8 +79,8 @@ class AutoLearner:
             return learner.learn()
 
         space, features = prepared.space, prepared.features
-        terms, threads = self._corpus.terms, min(os.cpu_count() or 1, _MOST_THREADS)
-        with threadpool_limits(1), ThreadPoolExecutor(threads) as executor:
+        terms = self._corpus.terms
+        with threadpool_limits(1), ThreadPoolExecutor(THREADS) as executor:
             return list(executor.map(learn, topics))
 
 
@@ -97,7 +96,7 @@ class _Prepared:
     @staticmethod
     def of(block: Block, space: Space) -> "_Prepared":
         space = space.widened(block.counts)
-        features = space.features(block.counts, block.embeddings)
+        features = space.features(block.counts, block.embeddings).tiled()
         groups = copy_groups(features.terms, space.idf[space.columns])
         return _Prepared(block.keys, space, features, groups)
 

@@ -3,8 +3,9 @@
 from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csc_array, csr_array, vstack
 
+from pulib.learn.auto.tiles import TiledMatrix, Tiles
 from pulib.learn.corpus import TermStatistics
 from pulib.learn.hashing import content_keys
 from pulib.learn.weighting import inverse_document_frequency, weigh
@@ -27,6 +28,7 @@ class Features:
     themes: np.ndarray
     embeddings: np.ndarray
     embedding_length: float = 1  # A factor that is left outside, so that topics share the matrix.
+    tiles: TiledMatrix | None = None  # They are used for as long as they are those of `terms`.
 
     @staticmethod
     def of_terms(terms: csr_array) -> "Features":
@@ -42,10 +44,21 @@ class Features:
         embeddings = self.embeddings if length else self.embeddings[:, :0]
         return replace(self, embeddings=embeddings, embedding_length=length)
 
+    def tiled(self) -> "Features":
+        """The same matrix, ready for many products."""
+        return replace(self, tiles=TiledMatrix.of(self.terms))
+
+    @property
+    def _factors(self) -> tuple[Tiles, Tiles] | tuple[csr_array, csc_array]:
+        """The terms, and their transpose."""
+        if self.tiles and self.tiles.matrix is self.terms:
+            return self.tiles.rows, self.tiles.columns
+        return self.terms, self.terms.T
+
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
         ends = np.cumsum([self.terms.shape[1], self.themes.shape[1]])
         of_terms, of_themes, of_embeddings = np.split(weights, ends)
-        scores = self.terms @ of_terms + self.themes @ of_themes
+        scores = self._factors[0] @ of_terms + self.themes @ of_themes
         if len(of_embeddings):
             scores += self.embeddings @ (self.embedding_length * of_embeddings)
         return scores
@@ -56,12 +69,13 @@ class Features:
         places[rows] = len(places) + np.arange(len(rows))
         terms = vstack([self.terms, others.terms], format="csr")
         themes = np.vstack([self.themes, others.themes])
-        return replace(self, terms=terms[places], themes=themes[places])
+        return replace(self, terms=terms[places], themes=themes[places]).tiled()
 
     def weighted_sums(self, amounts: np.ndarray) -> np.ndarray:
         """The transpose times `amounts`."""
-        of_embeddings = self.embedding_length * (self.embeddings.T @ amounts)
-        return np.vstack([self.terms.T @ amounts, self.themes.T @ amounts, of_embeddings])
+        of_themes, of_embeddings = amounts.T @ self.themes, amounts.T @ self.embeddings
+        of_embeddings *= self.embedding_length
+        return np.vstack([self._factors[1] @ amounts, of_themes.T, of_embeddings.T])
 
 
 @dataclass(frozen=True)
@@ -139,9 +153,10 @@ def _principal_axes(vectors: csr_array, seed: int) -> np.ndarray:
     """About the span of the leading singular vectors, by randomised subspace iteration."""
     rank = min(_LSA_RANK, 1 + vectors.shape[0] // _DOCUMENTS_PER_AXIS)
     basis = np.random.default_rng(seed).standard_normal((vectors.shape[0], rank), np.float32)
+    tiles = TiledMatrix.of(vectors)
     for _ in range(_LSA_ITERATIONS):
-        basis = _orthonormal(vectors @ (vectors.T @ basis))
-    return _orthonormal(vectors.T @ basis)
+        basis = _orthonormal(tiles.rows @ (tiles.columns @ basis))
+    return _orthonormal(tiles.columns @ basis)
 
 
 def _orthonormal(columns: np.ndarray) -> np.ndarray:
