@@ -62,7 +62,8 @@ def runs(marked: np.ndarray) -> list[list[int]]:
     >>> runs(np.array([True, True, False, True]))
     [[0, 2], [3, 4]]
     """
-    return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2).tolist()
+    padded = np.concatenate(([False], marked, [False]))
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2).tolist()
 
 
 def _cores(shares: np.ndarray) -> Iterator[tuple[int, int, float]]:
@@ -96,7 +97,7 @@ def _is_form(wording: Wording, first: int, end: int) -> bool:
 def _outer_pieces(wording: Wording) -> tuple[np.ndarray, np.ndarray]:
     """The first two and the last two, which is where a short label such as "(Reuters)" stands."""
     count = len(wording.stops) - 1
-    outer = np.unique(np.clip([0, 1, count - 2, count - 1], 0, count - 1))
+    outer = np.array(sorted({*range(count)[:2], *range(count)[-2:]}))
     return wording.stops[outer], wording.stops[outer + 1]
 
 
@@ -128,11 +129,17 @@ def _story(wording: Wording, holders: np.ndarray, texts: int) -> np.ndarray:
     return keys[(holders > 0) & (holders <= usual)]
 
 
+def _distinct(keys: np.ndarray) -> np.ndarray:
+    """`np.unique` hashes, which on a few hundred keys is many times as slow."""
+    keys = np.sort(keys)
+    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+
+
 class _Tally:
     """How many texts hold each key, where enough of them do."""
 
     def __init__(self, keys: list[np.ndarray], least: float) -> None:
-        held = np.concatenate([np.zeros(0, np.uint64), *map(np.unique, keys)])
+        held = np.concatenate([np.zeros(0, np.uint64), *map(_distinct, keys)])
         distinct, counts = np.unique(held, return_counts=True)
         self._keys = np.append(distinct[counts >= least], ~np.uint64(0))
         self._counts = np.append(counts[counts >= least], 0)

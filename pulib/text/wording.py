@@ -14,9 +14,10 @@ _NUMBER = ord("0")
 _BASE = 0x9E3779B97F4A7C15
 _ADDRESS = re.compile(r"(?:https?://|www\.|(?i:doi):\ ?|10\.\d{4,5}/)[!-~]*[\w/]", re.ASCII)
 _DATE = re.compile(
+    r"(?=[ADFJM-PSTWnrst年月時分日])(?:"  # Any first character, so that the search fails early.
     r"\b(?:(?:Jan|Febr?)(?:uary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Oct(?:ober)?"
     r"|(?:Sept?|Nov|Dec)(?:ember)?|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]{0,3}day)?|[AP]M)\b\.?"
-    r"|(?<=\d)(?:st|nd|rd|th|[年月時分]|日(?:[(（][月火水木金土日][)）])?)"
+    r"|(?<=\d)(?:st|nd|rd|th|[年月時分]|日(?:[(（][月火水木金土日][)）])?))"
 )
 _NO_FIGURE = re.compile(r"[^\W\d]|(?<![\d,.])(?:19|20)\d\d(?!\d)|\d:\d\d")
 _FULL_STOP = re.compile(r"\s*[.。．]")
@@ -86,7 +87,7 @@ class Wording:
     def stops(self) -> np.ndarray:
         """The units before which a sentence, a line or a bracket ends; and both ends."""
         marks = [mark.start() for mark in _STOP.finditer(self._masked)]
-        return np.unique([0, *np.searchsorted(self.starts, marks), len(self)])
+        return np.array(sorted({0, *np.searchsorted(self.starts, marks).tolist(), len(self)}))
 
     def follows_stop(self, unit: int) -> bool:
         return unit > 0 and bool(_FULL_STOP.match(self.text, self.ends[unit - 1]))
@@ -112,7 +113,7 @@ def _as_number(match: re.Match[str]) -> str:
 
 
 def _running(values: np.ndarray) -> np.ndarray:
-    sums = np.cumsum(values)
+    sums = values.cumsum()
     return np.concatenate([np.zeros(1, sums.dtype), sums])
 
 
