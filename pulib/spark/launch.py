@@ -18,6 +18,7 @@ from pulib.spark.charset import ASCII
 from pulib.spark.java import check_java
 from pulib.spark.memory import heap_megabytes
 
+DAEMON = "pulib.spark.daemon"
 _JAVA_OPTIONS = (
     "-XX:+IgnoreUnrecognizedVMOptions",
     # The JVM only moves bytes here, so its optimising compiler and concurrent collector would take
@@ -27,8 +28,18 @@ _JAVA_OPTIONS = (
     "-XX:InitialRAMPercentage=15 -XX:MetaspaceSize=256m",
     # Touching a page for the first time is costly, so reuse few pages, and large ones.
     "-XX:NewRatio=4 -XX:+UseTransparentHugePages",
+    # Unoptimised, Arrow's check of every byte's address is a good part of writing a row.
+    "-Darrow.enable_unsafe_memory_access=true",
     # Verifying Spark's own classes takes a fifth of the start.
     "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+)
+# Java looks for each class in one jar after another, and these hold most of the 13,000 that a run
+# loads. Without an order it would try a hundred others first.
+_BUSIEST_JARS = (
+    *("spark-catalyst_", "scala-library-", "spark-core_", "scala-reflect-", "spark-sql_"),
+    *("spark-sql-api_", "spark-config_", "spark-common-utils_", "spark-network-common_"),
+    *("log4j-core-", "log4j-api-", "hadoop-client-", "parquet-", "arrow-vector-", "janino-"),
+    *("jackson-databind-", "jackson-module-scala_", "netty-common-", "netty-buffer-", "antlr4-"),
 )
 
 
@@ -58,14 +69,21 @@ def _gateway(verbose: bool) -> Any:
     conf = SparkConf(loadDefaults=False).setMaster("local[*]")
     conf.set("spark.driver.memory", f"{heap_megabytes()}m")
     conf.set("spark.driver.defaultJavaOptions", " ".join(_JAVA_OPTIONS))
+    conf.set("spark.driver.defaultExtraClassPath", class_path(private.spark_home() / "jars"))
     # The workers will run this same Python, which has this same PySpark.
     if "PYSPARK_PYTHON" not in os.environ and Path(pyspark.__file__).is_relative_to(sys.prefix):
-        conf.set("spark.python.daemon.module", "pulib.spark.daemon")
+        conf.set("spark.python.daemon.module", DAEMON)
     output = {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     try:
         return private.new_gateway(conf, output)
     except PySparkRuntimeError:
         raise InputError("Spark's JVM did not start. Add --verbose to see why.") from None
+
+
+def class_path(jars: Path) -> str:
+    """Spark 4 puts it after the user's own, and before all its jars. Spark 3.5 ignores it."""
+    found = (sorted(jars.glob(f"{start}*.jar")) for start in _BUSIEST_JARS)
+    return os.pathsep.join(str(jar) for each in found for jar in each)
 
 
 def connect_refusal() -> InputError:

@@ -3,7 +3,6 @@
 import gc
 import math
 import pickle
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,9 +25,6 @@ _FAN_IN = 8  # No process, the driver included, is sent many more summaries than
 # caches any more than this many tasks' rows.
 _TASKS_ON_HEAP = 4
 _SUMMARIES = "summary binary"
-
-# PySpark says this at every pass, although a pass hands over Arrow batches and no pandas at all.
-warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 import json
 import os
 import re
+import threading
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 from pyspark import SparkConf, SparkContext
+from pyspark.find_spark_home import _find_spark_home
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import DataType, StructType
@@ -25,6 +28,11 @@ def running_gateway() -> Any:
     return SparkContext._gateway
 
 
+def spark_home() -> Path:
+    """The installation that `new_gateway` starts."""
+    return Path(_find_spark_home())
+
+
 def new_gateway(conf: SparkConf, popen_options: dict[str, Any]) -> Any:
     return launch_gateway(conf, popen_options)
 
@@ -39,6 +47,15 @@ def end_gateway(gateway: Any) -> None:
     gateway.proc.stdin.close()
     gateway.proc.wait()
     SparkContext._gateway = SparkContext._jvm = None
+
+
+def stop(spark: SparkSession) -> None:
+    """PySpark would wait for its accumulators' server, which looks up only twice a second."""
+    context = spark.sparkContext
+    server, context._accumulatorServer = context._accumulatorServer, None  # type: ignore[assignment]
+    spark.stop()
+    if server:
+        threading.Thread(target=server.shutdown, daemon=True).start()
 
 
 def has_context() -> bool:

@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, reduce
@@ -13,8 +14,8 @@ from typing import Any
 from pyspark import AccumulatorParam, Broadcast, SparkConf
 from pyspark.sql import DataFrame, SparkSession
 
-from pulib.spark import private
-from pulib.spark.launch import connect_refusal, launch
+from pulib.spark import private, warming
+from pulib.spark.launch import DAEMON, connect_refusal, launch
 from pulib.spark.metastore import has_metastore
 
 # Each of these holds only where the submitted configuration is silent.
@@ -48,6 +49,9 @@ _LOCAL_DEFAULTS = {
     "spark.ui.enabled": "false",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
 }
+
+# PySpark says this at every pass, although a pass hands over Arrow batches and no pandas at all.
+warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
 
 
 class Session:
@@ -148,15 +152,18 @@ def open_session(verbose: bool = False, catalog: bool = False) -> Iterator[Sessi
     gateway = launch(verbose)
     import_module("pandas")  # PySpark will need it, and the JVM is not ready yet.
     private.attach(gateway.result())
+    warming.load_reflection()
     on_interrupt = signal.getsignal(signal.SIGINT)
     spark = _configured(verbose, catalog)
     if signal.getsignal(signal.SIGINT) is not on_interrupt:
         # PySpark's handler calls the JVM in the middle of another call, and so fails itself.
         signal.signal(signal.SIGINT, on_interrupt)
     try:
+        if spark.conf.get("spark.python.daemon.module", None) == DAEMON:
+            warming.start_workers(spark)
         yield Session(spark)
     finally:
-        spark.stop()
+        private.stop(spark)
 
 
 def _configured(verbose: bool, catalog: bool) -> SparkSession:

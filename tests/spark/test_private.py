@@ -1,7 +1,11 @@
 """One test for each private call, so that a new Spark names the one that it broke."""
 
 import re
+import threading
 from pathlib import Path
+from queue import SimpleQueue
+from socketserver import BaseServer
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -58,3 +62,18 @@ def test_scanned_files(day, tmp_path):
     (file,) = (tmp_path / "dt=b").iterdir()
     (entry,) = parse_entries(private.scanned_files(day))
     assert (entry.uri, entry.size) == (f"file:{file}", file.stat().st_size)
+
+
+def test_spark_home(session):
+    running = Path(session.java("java.lang.System").getenv("SPARK_HOME"))
+    assert private.spark_home().samefile(running)
+
+
+def test_stop_leaves_the_accumulators_server_to_another_thread(spark):
+    assert isinstance(spark.sparkContext._accumulatorServer, BaseServer)
+    threads = SimpleQueue()
+    server = Mock(shutdown=lambda: threads.put(threading.current_thread()))
+    stopped = Mock(sparkContext=Mock(_accumulatorServer=server))
+    private.stop(stopped)
+    stopped.stop.assert_called_once()
+    assert threads.get(timeout=60) is not threading.current_thread()
