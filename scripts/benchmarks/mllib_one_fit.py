@@ -8,7 +8,9 @@ stays in the JVM.
 import re
 import sys
 
+import mllib_baseline
 from mllib_baseline import start_spark, tokenize, write_scores
+from pyspark import cloudpickle
 from pyspark.ml import Pipeline
 from pyspark.ml.classification import LogisticRegression
 from pyspark.ml.feature import IDF, HashingTF, Normalizer, RegexTokenizer
@@ -29,6 +31,7 @@ def labelled(documents: DataFrame, label: float, weight: float) -> DataFrame:
 
 
 def main(folder: str, output: str) -> None:
+    cloudpickle.register_pickle_by_value(mllib_baseline)  # The workers cannot import it.
     spark = start_spark()
     examples, corpus = (
         spark.read.parquet(f"{folder}/{name}").select("id", "text")
