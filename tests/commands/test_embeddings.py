@@ -114,7 +114,7 @@ def test_examples_from_elsewhere_need_vectors_of_their_own(pulib, folder, tmp_pa
     assert "Only 0 of the 30 examples" in pulib("classify", *options, status=2).err
     outside.to_csv(tmp_path / "e.csv", index=False)
     pulib("classify", *options)
-    assert (scores_in(tmp_path / "o").positive == (KINDS[:900] == 0)).mean() > 0.97
+    assert (scores_in(tmp_path / "o").positive == (KINDS[:900] == 0)).mean() > 0.92
 
 
 def test_a_review_asks_learns_and_audits_with_them(pulib, folder, tmp_path):

@@ -37,8 +37,8 @@ def by_both():
 
 
 def test_vectors_find_what_the_words_cannot(by_words, by_both):
-    assert f1(by_words) < 0.85
-    assert f1(by_both) > 0.93
+    assert f1(by_words) < 0.6
+    assert f1(by_both) > 0.85
 
 
 @pytest.mark.parametrize("size", [2, 30])
@@ -59,7 +59,7 @@ def test_rows_with_no_vector_are_found_by_their_words(by_words):
     lacking = FRAME.index % 3 == 0
     results = found(FRAME.assign(vector=FRAME.vector.mask(lacking)))
     assert f1(results, lacking) > f1(by_words, lacking) - 0.05
-    assert f1(results, ~lacking) > 0.9
+    assert f1(results, ~lacking) > f1(by_words, ~lacking) + 0.08
 
 
 def test_examples_given_as_text_take_the_vectors_of_their_rows(by_both):

@@ -32,14 +32,18 @@ def fairness(found: np.ndarray) -> float:
     return _FAIR_WITH_KEYWORD if len(found) else _FAIR
 
 
+def narrowness(roles: Roles, found: np.ndarray) -> float:
+    """1 where the examples share a keyword, and falling to 0 as yes answers widen the topic."""
+    return max(1 - roles.yes.sum() / _ENOUGH_YES, 0) if len(found) else 0
+
+
 def stripped(counts: csr_array, roles: Roles, found: np.ndarray) -> tuple[np.ndarray, csr_array]:
     """Some examples' rows, and their counts without the keywords.
 
     Trained on these, a model cannot rest on the keyword, and finds like documents that lack it.
     """
     rows = np.flatnonzero(roles.examples)
-    share = _STRIPPED * max(1 - roles.yes.sum() / _ENOUGH_YES, 0) if len(found) else 0
-    rows = rows[: round(share * len(rows))]
+    rows = rows[: round(_STRIPPED * narrowness(roles, found) * len(rows))]
     without = counts[rows]
     without.data *= ~np.isin(without.indices, found)
     without.eliminate_zeros()

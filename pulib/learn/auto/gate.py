@@ -14,7 +14,8 @@ def refusal(scores: np.ndarray, themes: np.ndarray, roles: Roles, seed: int) -> 
 
     If the topic is much of the corpus they cannot, so then it is enough that they stand together.
     """
-    examples, auc = round(roles.positives.sum()), held_out_auc(scores, roles)
+    examples = round(roles.positives.sum())
+    auc = np.average(roles.shares_beaten(scores), weights=roles.positives)
     # Twice the variance of independent ranks, as two examples that are alike lift each other.
     needed = np.clip(0.5 + _STANDARD_ERRORS / np.sqrt(6 * examples), *_NEEDED_AUC)
     if auc >= needed or (auc >= min(_NEEDED_AUC) and _stand_together(themes, roles, seed)):
@@ -24,13 +25,6 @@ def refusal(scores: np.ndarray, themes: np.ndarray, roles: Roles, seed: int) -> 
         f"AUC {auc:.2f}, where {needed:.2f} is needed), so nothing is flagged. "
         "Give more examples, or examples that have more in common."
     )
-
-
-def held_out_auc(scores: np.ndarray, roles: Roles) -> float:
-    place = np.unique(scores, return_inverse=True)[1]
-    others = np.bincount(place, roles.unlabeled + roles.no + roles.negatives)
-    beaten = (others.cumsum() - others / 2) / max(others.sum(), 1e-9)
-    return float(np.average(beaten[place], weights=roles.positives))
 
 
 def _stand_together(themes: np.ndarray, roles: Roles, seed: int) -> bool:

@@ -58,6 +58,13 @@ class Roles:
     def copies_of_labelled(self) -> np.ndarray:
         return self.positives + self.negatives + self.no + self.unlabeled == 0
 
+    def shares_beaten(self, scores: np.ndarray) -> np.ndarray:
+        """For each document, the share of those that are no positives that it outscores."""
+        place = np.unique(scores, return_inverse=True)[1]
+        others = np.bincount(place, self.unlabeled + self.no + self.negatives)
+        beaten = (others.cumsum() - others / 2) / max(others.sum(), 1e-9)
+        return beaten[place]
+
     def group_best(self, scores: np.ndarray) -> np.ndarray:
         """For each document the highest of its near-copies', as a byline only dilutes a story."""
         best = np.full(self.groups.max() + 1, -np.inf)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pulib.learn.auto import short
-from pulib.learn.auto.bias import fairness, keywords, stripped
+from pulib.learn.auto.bias import fairness, keywords, narrowness, stripped
 from pulib.learn.auto.embeddings import FULL_LENGTH, embedding_weight
 from pulib.learn.auto.gate import refusal
 from pulib.learn.auto.hints import Hints
@@ -53,11 +53,11 @@ class TopicLearner:
     ) -> None:
         self._counts, self._space, self._roles, self._seed = block.counts, space, roles, seed
         shuffle, self._width = uniform(block.keys, seed + 1), features.width
-        filled = has_embedding(block.embeddings)
-        self._weight = embedding_weight(features, filled, space.explained, roles, shuffle)
+        self._keywords = keywords(self._counts[roles.examples > 0], terms)
+        filled, narrow = has_embedding(block.embeddings), narrowness(roles, self._keywords)
+        self._weight = embedding_weight(features, filled, space.explained, roles, narrow, shuffle)
         self._features = features.with_embeddings_at(FULL_LENGTH * self._weight)
         self._ranker = Ranker(roles, Hints.of(self._features, roles), shuffle)
-        self._keywords = keywords(self._counts[roles.examples > 0], terms)
         self._fair = fairness(self._keywords)
         self._is_short = short.are_short(self._counts, roles)
 
