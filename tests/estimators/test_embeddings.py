@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from sklearn.metrics import average_precision_score, f1_score
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 
 from pulib import Collection
 from pulib.errors import InputError
@@ -96,3 +96,15 @@ def test_answers_give_weight_to_vectors_in_a_search_from_one_example():
 def test_what_cannot_be_used_is_refused_with_the_cause(frame, cause):
     with pytest.raises(InputError, match=cause):
         found(frame)
+
+
+def test_vectors_that_know_the_topic_far_less_well_than_the_words_do_not_count():
+    counts, kinds = topical_counts(documents=1000, topics=12, terms=1000, length=60)
+    vectors = telling_vectors(kinds, noise=3)
+    assert (
+        roc_auc_score(kinds == 0, vectors @ (vectors[kinds == 0] - vectors.mean(0)).mean(0)) > 0.7
+    )
+    frame = pd.DataFrame({"text": as_texts(counts), "vector": list(vectors)})
+    examples = np.flatnonzero(kinds == 0)[:30]
+    with_them, without = (found(frame, column, examples=examples) for column in ("vector", None))
+    np.testing.assert_allclose(with_them.score, without.score, atol=1e-5)
