@@ -80,7 +80,7 @@ def test_answers_give_weight_to_vectors_in_a_search_from_one_example():
         results = search.results()
         return average_precision_score(TRUTH[results.id], results.score)
 
-    assert precision("vector") > max(0.95, precision(None) + 0.05)
+    assert precision("vector") > precision(None) + 0.2
 
 
 @pytest.mark.parametrize(
