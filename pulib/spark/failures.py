@@ -32,8 +32,9 @@ _JVM_GONE = "Spark's driver was stopped, or ran out of memory. Run the job again
 
 @contextmanager
 def plain_failures(verbose: bool = False) -> Iterator[None]:
-    if not verbose:
-        logging.root.addFilter(_is_not_from_py4j)
+    loggers = [] if verbose else [logging.root, logging.getLogger("py4j.clientserver")]
+    for logger in loggers:
+        logger.addFilter(_is_not_from_py4j)
     try:
         yield
     except (Py4JError, PySparkException) as error:
@@ -45,11 +46,12 @@ def plain_failures(verbose: bool = False) -> Iterator[None]:
     except OSError as error:
         raise PulibError(f"Cannot read or write: {error}") from (error if verbose else None)
     finally:
-        logging.root.removeFilter(_is_not_from_py4j)
+        for logger in loggers:
+            logger.removeFilter(_is_not_from_py4j)
 
 
 def _is_not_from_py4j(record: logging.LogRecord) -> bool:
-    """Py4J logs a trace to the root logger whenever a call is interrupted, as by SIGTERM."""
+    """Py4J logs traces whenever a call is interrupted, as by SIGTERM."""
     return "py4j" not in record.pathname
 
 
