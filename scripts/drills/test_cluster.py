@@ -112,7 +112,7 @@ def test_score_gives_local_modes_result(cluster, scoring, local_result, tmp_path
 
 def test_executors_killed_in_tokenizing_pebl_and_scoring(cluster, training, local_result, tmp_path):
     points = [
-        "pulib.spark.terms:TermTable.vocabulary",
+        "pulib.spark.dataset:Dataset.census",  # The examples share passages, so this pass is first.
         "pulib.learn.pebl:Negatives.plus_rejected_by",
         "pulib.documents.scoring:write_parquet",
     ]
