@@ -38,12 +38,8 @@ def pack_block(block: Block) -> pa.RecordBatch:
 def unpack_blocks(batches: Iterable[pa.RecordBatch], terms: int, topics: int) -> Iterator[Block]:
     for row in _rows(batches):
         keys = row["counts"]["key"].to_numpy()
-        yield Block(
-            _matrix(row["counts"], terms),
-            keys,
-            np.zeros((len(keys), topics), np.int8),
-            _embeddings(row),
-        )
+        labels = np.zeros((len(keys), topics), np.int8)
+        yield Block(_matrix(row["counts"], terms), keys, labels, no_embeddings(len(keys)))
 
 
 def _matrix_table(counts: csr_array, **columns: np.ndarray) -> pa.Table:

@@ -62,7 +62,7 @@ class TopicLearner:
         self._is_short = short.are_short(self._counts, roles)
 
     def learn(self) -> TopicModel:
-        roles, seen = self._roles, self._training_features(self._space)
+        roles, seen = self._roles, self._training_features()
         if not _supports_an_estimate(roles):
             return self._model(self._ranker.first_round(self._features), _UNKNOWN)
         first = self._first_round(seen)
@@ -77,7 +77,8 @@ class TopicLearner:
             last = replace(last, scores=self._features @ last.weights + last.intercepts)
         return self._model(last, fit)
 
-    def _training_features(self, space: Space) -> Features:
+    def _training_features(self) -> Features:
+        space = self._space
         if self._is_short:
             thin = space.features(short.thinned(self._counts, self._roles, self._seed))
             return replace(self._features, terms=thin.terms, themes=thin.themes)
